@@ -8,13 +8,13 @@ from typing import Any
 
 from typoscope.data.storage import Address, Location
 from typoscope.experiments.schema import Job
-from typoscope.experiments.versions import code_versions
 from typoscope.reports.html import Plot, Report, render
 from typoscope.reports.tables import SearchTable, Table
 from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.tracking import ROLE, Run, Tracker
 from typoscope.runtime.workspace import Workspace
 from typoscope.settings import fingerprint, flatten
+from typoscope.versions import code_versions
 
 FORMAT = "typoscope-results/1"
 
@@ -58,14 +58,9 @@ class Launch:
         self.cluster.claim(self.workspace.root, f"the job {self.job.name}")
         return Tracker(self.workspace, self.job.name, self.job.description)
 
-    def record(
-        self, source: str, data: Mapping[str, Any], work: Callable[[Run], Outcome]
-    ) -> Results:
+    def record(self, data: Mapping[str, Any], work: Callable[[Run], Outcome]) -> Results:
         """Do the work under a parent run, which the same job, source code and data would reuse."""
-        job, versions = (
-            self.job.model_dump(mode="json"),
-            {"code": code_versions(source), "data": data},
-        )
+        job, versions = self.job.model_dump(mode="json"), {"code": code_versions(), "data": data}
         key = fingerprint(json.dumps(job), versions)  # As text, since the order of systems counts.
         with self.tracker.run(key, f"{self.job.name}-{key[:6]}") as run:
             self.folder.make_folder()
@@ -93,7 +88,7 @@ class Launch:
             for name, text in files.items():
                 (self.folder / name).write(text.encode())
             if not run.finished:
-                run.log(metrics=outcome.metrics, tags=flatten(code_versions(source), "version."))
+                run.log(metrics=outcome.metrics, tags=flatten(code_versions(), "version."))
                 run.describe(each.winner() for each in sections if isinstance(each, SearchTable))
                 for name, text in files.items():
                     run.log_file(name, text.encode())

@@ -12,19 +12,15 @@ import pyarrow as pa
 from typoscope.data.conllu_reader import read_treebank
 from typoscope.data.treebanks import Kind, TreebankFiles, require_one_ud_version
 from typoscope.directionality.records import Extra, make_records
-from typoscope.experiments.versions import source_digest
 from typoscope.galactic.galaxy import Galaxy
 from typoscope.galactic.names import Language
 from typoscope.runtime.feature_store import FORMAT, Shard
 from typoscope.settings import fingerprint
+from typoscope.versions import source_digest
 
 # A real treebank's code, a language to synthesize, or the files of a synthetic treebank.
 Spec: TypeAlias = str | Language | TreebankFiles
 
-# The code that decides what rows given inputs yield.
-METHOD = source_digest(
-    "galactic/*", *(f"directionality/{n}" for n in ("gold", "lanes", "records", "sizes", "windows"))
-)
 # These bound a task's memory at about 0.5 GB, and its time at a few seconds.
 _SHARD_WORDS, _SHARD_ROWS, _SHARD_TREEBANKS = 90_000_000, 2048, 64
 
@@ -108,7 +104,7 @@ def _fingerprint(inputs: RowInputs, spec: Spec) -> str:
         origin = [[str(file), *file.stamp()] for file in spec.files]
     else:
         origin = [spec, galaxy.treebanks[spec].digest]
-    return fingerprint(FORMAT, METHOD, inputs.extras, origin)
+    return fingerprint(FORMAT, source_digest(), inputs.extras, origin)
 
 
 def _named(kind: Kind, languages: Sequence[Language], records: pa.Table) -> pa.Table:

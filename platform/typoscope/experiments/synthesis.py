@@ -10,7 +10,7 @@ from typoscope.data.storage import Address, Location
 from typoscope.data.treebanks import TreebankFiles
 from typoscope.directionality.records import Extra
 from typoscope.errors import TyposcopeError
-from typoscope.experiments.shards import METHOD, RowInputs, make_rows, plan_shards
+from typoscope.experiments.shards import RowInputs, make_rows, plan_shards
 from typoscope.experiments.sources import (
     check_substrates,
     filter_setting,
@@ -25,6 +25,7 @@ from typoscope.progress import track
 from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.feature_store import FeatureStore
 from typoscope.settings import fingerprint
+from typoscope.versions import source_digest
 
 Synthetic: TypeAlias = Literal["all", "none"] | int
 
@@ -51,7 +52,7 @@ class Synthesis:
     @property
     def digest(self) -> str:
         return fingerprint(
-            METHOD,
+            source_digest(),
             {code: treebank.digest for code, treebank in self.galaxy.treebanks.items()},
             [model.digest for model in self.galaxy.orderings.values()],
             [self.galaxy.release_filter, len(self.languages), self.seed],
@@ -117,7 +118,9 @@ def _fitted_orderings(
     folder: Location,
 ) -> Orderings:
     files = {
-        (code, kind): folder / fingerprint(METHOD, treebanks[code].digest) / f"{code}@{kind}.orm"
+        (code, kind): folder
+        / fingerprint(source_digest(), treebanks[code].digest)
+        / f"{code}@{kind}.orm"
         for code, kind in keys
     }
     if tasks := [(*key, file) for key, file in files.items() if not file.exists()]:

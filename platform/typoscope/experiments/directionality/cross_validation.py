@@ -15,9 +15,9 @@ from typoscope.directionality.settings import ModelSettings
 from typoscope.errors import diverged
 from typoscope.experiments.directionality.fits import HELD_OUT, NOISY, Fit
 from typoscope.experiments.directionality.study import Material, Study
-from typoscope.experiments.versions import DIRECTIONALITY, source_digest
 from typoscope.runtime.search import Trial, Tuning
 from typoscope.settings import fingerprint
+from typoscope.versions import source_digest
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,7 @@ def _plan(
         if experts:
             model = model.model_copy(update={"experts": tuple(each.model for each in experts)})
         split = job.folds, job.training_languages, job.releases(system)
-        key = fingerprint(
-            model, synthetic, split, job.seed, study.digest, source_digest(*DIRECTIONALITY)
-        )
+        key = fingerprint(model, synthetic, split, job.seed, study.digest, source_digest())
         folder, fits = study.workspace / "trials" / key, []
         for index, fold in enumerate(job.folds):
             others = sorted(set(job.training_languages) - set(fold))

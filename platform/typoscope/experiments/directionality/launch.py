@@ -18,7 +18,6 @@ from typoscope.experiments.directionality.schema import DirectionalityJob
 from typoscope.experiments.directionality.study import Study
 from typoscope.experiments.launch import Launch, Outcome, Results
 from typoscope.experiments.synthesis import prepare_synthesis
-from typoscope.experiments.versions import DIRECTIONALITY, source_digest
 from typoscope.reports.directionality import report_sections
 from typoscope.reports.directionality_tables import summary_table
 from typoscope.reports.findings import Findings, SystemResult
@@ -65,11 +64,7 @@ def launch_directionality(job: DirectionalityJob, launch: Launch) -> Results:
         summary = [summary_table(findings)]
         return Outcome(findings, findings.metrics(), details, summary, report_sections(findings))
 
-    return launch.record(
-        source_digest(*DIRECTIONALITY, "reports/findings", "reports/release", "significance"),
-        _data_versions(study, sources),
-        work,
-    )
+    return launch.record(_data_versions(study, sources), work)
 
 
 def _system_result(

@@ -15,11 +15,10 @@ from typoscope.embeddings.tasks import load_task
 from typoscope.errors import TyposcopeError, listing
 from typoscope.experiments.configurations import configurations
 from typoscope.experiments.embeddings.job_data import JobData, read_job_data
-from typoscope.experiments.embeddings.runs import SOURCE, Material, Trainer, Training
+from typoscope.experiments.embeddings.runs import Material, Trainer, Training
 from typoscope.experiments.embeddings.schema import EmbeddingJob
 from typoscope.experiments.embeddings.snapshots import SnapshotLog, make_probes
 from typoscope.experiments.launch import Launch, Outcome, Results
-from typoscope.experiments.versions import source_digest
 from typoscope.progress import track
 from typoscope.reports.embedding_findings import EmbeddingFindings
 from typoscope.reports.embeddings import report_sections, summary_tables
@@ -29,8 +28,6 @@ from typoscope.settings import fingerprint, flatten
 logger = logging.getLogger(__name__)
 
 _MOST_METRICS = 400
-# A change to these gives new scores from the same training.
-_ANALYSIS = ("probing/*", "data/languages", "reports/embedding_findings", "significance")
 
 
 def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results:
@@ -64,7 +61,7 @@ def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results:
         "test_set": sources.test.digest(),
         "typology": fingerprint(sources.typology.digest(), sources.lineages, sources.probed),
     }
-    return launch.record(source_digest(*SOURCE, *_ANALYSIS), versions, work)
+    return launch.record(versions, work)
 
 
 def _search(trainer: Trainer, parent: Run) -> tuple[EmbeddingSettings, pd.DataFrame]:

@@ -14,12 +14,11 @@ from typoscope.embeddings.settings import EmbeddingSettings
 from typoscope.embeddings.training import train_iteration
 from typoscope.experiments.embeddings.schema import EmbeddingJob
 from typoscope.experiments.launch import Launch
-from typoscope.experiments.versions import source_digest
 from typoscope.runtime.cluster import Shared
 from typoscope.runtime.search import Trial, Tuning
 from typoscope.settings import fingerprint
+from typoscope.versions import source_digest
 
-SOURCE = ("embeddings/**/*", "neural")
 _MOST_THREADS = 8  # These networks are too small to gain from more.
 
 
@@ -74,7 +73,7 @@ class Trainer:
         if iterations:
             shorter = settings.training.model_copy(update={"iterations": iterations})
             settings = settings.model_copy(update={"training": shorter})
-        key = fingerprint(settings, self.digest, source_digest(*SOURCE))
+        key = fingerprint(settings, self.digest, source_digest())
         return Training(name, settings, TrainingRecord(self.launch.workspace / "trainings" / key))
 
     def search(

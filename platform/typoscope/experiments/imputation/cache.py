@@ -9,16 +9,15 @@ from typoscope.data.model_files import ModelFormat, has_model
 from typoscope.data.storage import Location
 from typoscope.data.typology import Typology
 from typoscope.errors import TyposcopeError
-from typoscope.experiments.versions import source_digest
 from typoscope.probing.imputation.evidence import Evidence
 from typoscope.probing.imputation.imputer import Imputer
 from typoscope.probing.imputation.likeness import Matrix
 from typoscope.probing.imputation.settings import ImputerSettings
 from typoscope.settings import fingerprint
+from typoscope.versions import source_digest
 
 logger = logging.getLogger(__name__)
 
-SOURCE = ("probing/imputation/*", "neural")
 FORMAT = ModelFormat("typoscope-imputer/1")
 
 
@@ -32,7 +31,7 @@ def save_imputer(imputer: Imputer, folder: Location) -> None:
 
 def cached_imputer(table: Typology, vectors: Matrix) -> Imputer:
     settings, of_vectors = ImputerSettings(), hashlib.sha256(vectors.tobytes()).hexdigest()
-    key = fingerprint(table.digest(), of_vectors, source_digest(*SOURCE))
+    key = fingerprint(table.digest(), of_vectors, source_digest())
     folder = Location.of(user_cache_path("typoscope") / "imputers" / key)
     if has_model(folder):
         try:

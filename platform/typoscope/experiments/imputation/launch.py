@@ -13,10 +13,9 @@ from typoscope.data.storage import Location
 from typoscope.data.typology import Typology
 from typoscope.errors import TyposcopeError
 from typoscope.experiments.configurations import configurations
-from typoscope.experiments.imputation.cache import SOURCE, save_imputer
+from typoscope.experiments.imputation.cache import save_imputer
 from typoscope.experiments.imputation.schema import ImputationJob
 from typoscope.experiments.launch import Launch, Outcome, Results
-from typoscope.experiments.versions import source_digest
 from typoscope.probing.imputation.imputer import Imputer
 from typoscope.probing.imputation.settings import ImputerSettings
 from typoscope.probing.imputation.shared_task import fill_blanks, score_submission
@@ -25,6 +24,7 @@ from typoscope.reports.imputation import ImputationFindings
 from typoscope.runtime.search import Trial, Tuning
 from typoscope.runtime.tracking import Run
 from typoscope.settings import fingerprint
+from typoscope.versions import source_digest
 
 SUBMISSION = "submission.tab"
 
@@ -72,13 +72,13 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> Results:
         return Outcome(findings, findings.metrics(), details, [summary], sections)
 
     versions = {"table": table.digest(), "test": fingerprint([e.values for e in blinded.values()])}
-    return launch.record(source_digest(*SOURCE, "reports/imputation"), versions, work)
+    return launch.record(versions, work)
 
 
 def _search(
     job: ImputationJob, launch: Launch, parent: Run, table: Typology, *, together: bool
 ) -> tuple[pd.DataFrame, _Candidate]:
-    shared = job.folds, job.seed, together, table.digest(), source_digest(*SOURCE)
+    shared = job.folds, job.seed, together, table.digest(), source_digest()
     contest = job.name if job.search and job.search.early_stopping else None
     trials, rows = [], {}
     for number, model in enumerate(configurations(job.model, job.search, job.seed), start=1):

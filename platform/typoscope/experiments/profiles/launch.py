@@ -11,7 +11,6 @@ from typoscope.experiments.profiles.probes import Subjects, run_probes
 from typoscope.experiments.profiles.schema import ProfileJob
 from typoscope.experiments.profiles.vectors import Words, learn_vectors
 from typoscope.experiments.profiles.word_order import held_out_readings, read_languages
-from typoscope.experiments.versions import DIRECTIONALITY, source_digest
 from typoscope.reports.profiles import ProfileFindings
 from typoscope.runtime.tracking import Run
 from typoscope.settings import fingerprint
@@ -63,5 +62,4 @@ def launch_profiles(job: ProfileJob, launch: Launch) -> Results:
             n: hashlib.sha256(v.values.tobytes()).hexdigest() for n, v in published.items()
         },
     }
-    parts = "embeddings/profiles/*", "experiments/profiles/*", "probing/*"
-    return launch.record(source_digest(*DIRECTIONALITY, *parts), versions, work)
+    return launch.record(versions, work)

@@ -23,9 +23,9 @@ from typoscope.errors import TyposcopeError
 from typoscope.experiments.launch import Launch
 from typoscope.experiments.profiles.schema import WordOrderSettings
 from typoscope.experiments.sources import read_treebanks
-from typoscope.experiments.versions import DIRECTIONALITY, source_digest
 from typoscope.progress import track
 from typoscope.settings import fingerprint
+from typoscope.versions import source_digest
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def held_out_readings(
         settings,
         launch.job.seed,
         digests,
-        source_digest(*DIRECTIONALITY, "experiments/profiles/word_order"),
+        source_digest(),
     )
     folds = [
         Fold(
