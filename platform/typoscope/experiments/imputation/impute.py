@@ -150,7 +150,7 @@ def _imputation(completion: Completion, row: int, wals: Typology) -> Imputation:
         if (number := completion.known.values[row, column]) in names:
             source = "user" if completion.given[row, column] else "WALS"
             result.attested[feature.id] = AttestedValue(feature.name, names[number], source)
-        elif guesses is not None:
+        elif guesses is not None and row in guesses.rows:  # The feature may not apply to it.
             chances = guesses.probabilities[np.searchsorted(guesses.rows, row)]
             order = np.argsort(-chances, kind="stable")
             ranked = {names[guesses.numbers[n]]: float(chances[n]) for n in order}
