@@ -84,7 +84,8 @@ def impute(
     if differing := [
         wals.features[column].id
         for column, seen in observed.items()
-        if request.table.values[0, column] not in (MISSING, seen.number)
+        if (number := request.table.values[0, column]) != MISSING
+        and seen.likelihoods[number] < max(seen.likelihoods.values())
     ]:
         logger.warning(
             "The corpus suggests other values than those known for %s.", listing(differing)
@@ -112,12 +113,15 @@ def _observe(corpus: Address, wals: Typology) -> dict[int, Observation]:
         raise TyposcopeError(f"{corpus} holds several treebanks. Give those of one language.")
     release = load_model().release
     assert release is not None
-    return {
-        column: Observation(number, release.reliability(feature.id, first.sentences))
-        for column, feature in enumerate(wals.features)
-        for number, name in feature.values
-        if first.word_order.get(feature.id) == name
-    }
+    observed = {}
+    for column, feature in enumerate(wals.features):
+        if (label := first.word_order.get(feature.id)) is not None:
+            right = release.reliability(feature.id, first.sentences)
+            wrong = (1 - right) / (len(feature.values) - 1)
+            observed[column] = Observation(
+                {number: right if name == label else wrong for number, name in feature.values}
+            )
+    return observed
 
 
 def _aligned(

@@ -17,10 +17,9 @@ _CONFIDENT = 0.8  # A reading of a corpus that is this likely helps to predict t
 
 
 class Observation(NamedTuple):
-    """A value that may be wrong, such as one read from a corpus."""
+    """Uncertain evidence on one feature, such as a corpus gives."""
 
-    number: int
-    reliability: float
+    likelihoods: Mapping[int, float]  # p(value | evidence) / p(value), by each value's number
 
 
 class Value(NamedTuple):
@@ -77,8 +76,7 @@ def complete(
 
 
 def _after(guesses: Guesses, seen: Observation) -> Guesses:
-    """Bayes' rule, taking a wrong reading to be any of the other values."""
-    wrong = (1 - seen.reliability) / max(len(guesses.numbers) - 1, 1)
+    """Bayes' rule, for the first language."""
     chances = guesses.probabilities.copy()
-    chances[0] *= np.where(guesses.numbers == seen.number, seen.reliability, wrong)
+    chances[0] *= [seen.likelihoods[number] for number in guesses.numbers.tolist()]
     return replace(guesses, probabilities=chances / chances.sum(axis=1, keepdims=True))
