@@ -79,3 +79,56 @@ def test_word_order_counts_nouns_and_needs_twice_the_runner_up():
 )
 def test_word_order_of_well_known_languages(ud2, folder, expected):
     assert list(measure(ud2 / folder)[0].word_order.values()) == expected.split()
+
+
+def _phrases(*kinds):
+    """CoNLL-U of (copies, head's tag, relation, side, adposition or None) noun phrases."""
+    sentences = []
+    for copies, head, relation, side, marker in kinds:
+        own, other = (3, 1) if side == "after" else (1, 3)
+        words = {
+            other: ("x", head, 0, "root"),
+            own: ("y", "NOUN", other, relation),
+            2: (marker, "ADP", own, "case") if marker else ("the", "DET", own, "det"),
+        }
+        rows = [
+            f"{number}\t{form}\t_\t{tag}\t_\t_\t{parent}\t{label}\t_\t_\n"
+            for number, (form, tag, parent, label) in sorted(words.items())
+        ]
+        sentences += ["".join(rows)] * copies
+    return "\n".join(sentences)
+
+
+POSSESSORS = 40, "NOUN", "nmod:poss", "before", None
+PLACES = (100, "NOUN", "nmod", "after", "in"), (150, "VERB", "obl", "after", "in")
+
+
+@pytest.mark.parametrize(
+    ("kinds", "expected"),
+    [
+        ([POSSESSORS, (200, "NOUN", "nmod", "after", None)], "Noun-Genitive"),
+        ([POSSESSORS, (60, "NOUN", "nmod", "after", "of"), *PLACES], "No dominant order"),
+        ([POSSESSORS, (90, "NOUN", "nmod", "after", "Of"), *PLACES], "Noun-Genitive"),
+        ([POSSESSORS, *PLACES], "Genitive-Noun"),
+        ([(40, "NOUN", "nmod", "before", None), *PLACES], "Genitive-Noun"),
+    ],
+)
+def test_genitives_are_possessors_and_phrases_with_the_genitive_adposition(
+    tmp_path, kinds, expected
+):
+    (file := tmp_path / "phrases.conllu").write_text(_phrases(*kinds))
+    assert measure(file)[0].word_order["86A"] == expected
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [
+        ("UD_Norwegian-Nynorsk", "No dominant order"),
+        ("UD_English-EWT", "Noun-Genitive"),  # `of` is four times as frequent as 's
+        ("UD_German-PUD", "Noun-Genitive"),
+        ("UD_Polish-PDB", "Noun-Genitive"),
+        ("UD_Finnish-TDT", "Genitive-Noun"),
+    ],
+)
+def test_a_few_labelled_possessors_do_not_outvote_the_other_genitives(ud2, folder, expected):
+    assert measure(ud2 / folder)[0].word_order["86A"] == expected

@@ -1,6 +1,7 @@
-"""A columnar CoNLL-U reader. It parses ID, UPOS, HEAD and DEPREL, each distinct value once."""
+"""A columnar CoNLL-U reader. It parses only the columns that it needs, each value once."""
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,13 +20,13 @@ from typoscope.data.tag_fields import (
     require_words,
     sentence_lengths,
 )
-from typoscope.data.tags import TAGS
+from typoscope.data.tags import TAGS, universal_relation
 from typoscope.errors import TyposcopeError
 
 MAX_SENTENCE_WORDS = 50_000
 MAX_RELATIONS = 1_000
 
-_ID, _FORM, _UPOS, _FEATS, _HEAD, _DEPREL = 0, 1, 3, 5, 6, 7
+_ID, _FORM, _LEMMA, _UPOS, _FEATS, _HEAD, _DEPREL = 0, 1, 2, 3, 5, 6, 7
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+|#.*")  # a multiword range, empty node or comment
 _INVALID, _BLANK, _SKIPPED = -2, -1, 0
@@ -82,6 +83,7 @@ class _Words:
     tags: NDArray[np.uint8]
     heads: NDArray[np.int32]
     relations: NDArray[np.uint16]
+    case_markers: NDArray[np.uint32]
 
     def refuse(self, word: int | np.integer, problem: str) -> NoReturn:
         raise TyposcopeError(f"{self.name}:{self.line_numbers[word]}: {problem}")
@@ -96,18 +98,20 @@ def _read(files: Sequence[Address], *, keep_lines: bool) -> tuple[Treebank, list
         real = words.tags != SPACE
         lengths, heads = _without_spaces(real, *_link(words))
         heads = np.where(heads == NO_HEAD, NO_HEAD, heads + offset).astype(np.int32)
-        parts.append((words.tags[real], lengths, heads, words.relations[real]))
+        labels = words.relations[real], words.case_markers[real]
+        parts.append((words.tags[real], lengths, heads, *labels))
         all_lines += [lines[word] for word in np.flatnonzero(real)] if lines else []
         offset += len(heads)
     require_words(offset, files)
-    tags, lengths, heads, relations = (
+    tags, lengths, heads, relations, markers = (
         np.concatenate(column) for column in zip(*parts, strict=True)
     )
     used = np.bincount(relations, minlength=len(relation_index))
     names = sorted(name for name, index in relation_index.items() if used[index])
     renumber = np.zeros(len(relation_index), np.uint16)
     renumber[[relation_index[name] for name in names]] = np.arange(len(names))
-    return Treebank(tags, starts_of(lengths), heads, renumber[relations], tuple(names)), all_lines
+    trees = Treebank(tags, starts_of(lengths), heads, renumber[relations], tuple(names), markers)
+    return trees, all_lines
 
 
 def _read_words(file: Address, relation_index: dict[str, int], kept: list[str] | None) -> _Words:
@@ -115,7 +119,9 @@ def _read_words(file: Address, relation_index: dict[str, int], kept: list[str] |
     for block, lines, ids in _word_lines(read_blocks(file)):
         columns = _Columns(block, lines)
         tags, heads, relations = columns.tags(), columns.heads(), columns.relations(relation_index)
-        parts.append((lines + block.first_line, ids, tags, heads, relations))
+        is_case = np.array([universal_relation(name) == "case" for name in relation_index], bool)
+        markers = columns.lemma_hashes(is_case[relations])
+        parts.append((lines + block.first_line, ids, tags, heads, relations, markers))
         if kept is not None:
             kept += columns.texts()
     return _Words(display_name(file), *(np.concatenate(each) for each in zip(*parts, strict=True)))
@@ -206,6 +212,16 @@ class _Columns:
                 continue
             self.block.refuse(self._first_line_with(codes, code), problem)
         return np.array([index[value.lower()] for value in values], np.uint16)[codes]
+
+    def lemma_hashes(self, wanted: NDArray[np.bool_]) -> NDArray[np.uint32]:
+        """Of the wanted words, and 0 for the others. A word with no lemma has its form's."""
+        hashes = np.zeros(len(self.lines), np.uint32)
+        for column in (_LEMMA, _FORM):
+            lacking = np.flatnonzero(wanted & (hashes == 0))
+            values, codes = self.block.column(column, self.lines[lacking])
+            known = [0 if v == "_" else zlib.crc32(v.casefold().encode()) for v in values]
+            hashes[lacking] = np.array(known, np.uint32)[codes]
+        return hashes
 
     def texts(self) -> Iterator[str]:
         for line in self.lines:

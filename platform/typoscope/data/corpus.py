@@ -83,6 +83,8 @@ class Treebank(Corpus):
     heads: NDArray[np.int32]  # [words], the head's index in the whole treebank, or NO_HEAD
     relations: NDArray[np.uint16]  # [words], indices into relation_names
     relation_names: tuple[str, ...]  # sorted, subtypes kept
+    # [words], for a word attached as `case` a hash of its lemma, and otherwise 0
+    case_markers: NDArray[np.uint32] | None = None
 
     @classmethod
     def joined(cls, parts: Sequence["Treebank"]) -> Self:
@@ -122,16 +124,17 @@ class Treebank(Corpus):
         new_index = np.full(self.words + 1, NO_HEAD, np.int32)
         new_index[words] = np.arange(len(words))
         heads = new_index[self.heads[words]]
+        markers = None if self.case_markers is None else self.case_markers[words]
         return type(self)(
-            self.tags[words], starts, heads, self.relations[words], self.relation_names
+            self.tags[words], starts, heads, self.relations[words], self.relation_names, markers
         )
 
     @cached_property
     def digest(self) -> str:
         """A hash of the tags and trees, whatever files they were read from."""
         digest = hashlib.sha256("\t".join(self.relation_names).encode())
-        for array in (self.starts, self.tags, self.heads, self.relations):
-            digest.update(array.tobytes())
+        for array in (self.starts, self.tags, self.heads, self.relations, self.case_markers):
+            digest.update(b"" if array is None else array.tobytes())
         return digest.hexdigest()
 
 

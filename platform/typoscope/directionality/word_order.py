@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.data.corpus import NO_HEAD, Treebank
+from typoscope.directionality.genitives import genitives
 
 NO_DOMINANT_ORDER = "No dominant order"
 MIN_EXAMPLES = 10
@@ -33,7 +34,6 @@ NAMES = {
     "86A": "Genitive and noun",
     "87A": "Adjective and noun",
 }
-_POSSESSORS = ("nmod:poss", "nmod:gen", "nmod:att", "nmod:gobj", "nmod:gsubj", "nmod:smixut")
 # What a word may be an example of. A verb stands for its clause.
 PATTERNS = tuple((feature, value) for feature, values in VALUES.items() for value in values)
 _FIRSTS = {feature: PATTERNS.index((feature, values[0])) for feature, values in VALUES.items()}
@@ -69,15 +69,11 @@ def roles_of(trees: Treebank) -> NDArray[np.uint8]:
     """[words] The pattern that each would show if it came before its head."""
     noun, heads = trees.tagged("NOUN", "PROPN"), trees.heads
     argument, noun_head = noun & trees.tagged("VERB")[heads], trees.tagged("NOUN")[heads]
-    # A treebank that labels its possessors is trusted; elsewhere any nominal modifier stands in.
-    possessors = noun & noun_head & trees.labelled(*_POSSESSORS)
-    if possessors.sum() < MIN_EXAMPLES:
-        possessors = noun & noun_head & trees.labelled("nmod")
     examples = {
         "82A": argument & trees.labelled("nsubj") & ~trees.labelled("nsubj:pass", "nsubj:outer"),
         "83A": argument & trees.labelled("obj", "dobj"),
         "85A": trees.tagged("ADP") & trees.labelled("case"),
-        "86A": possessors,
+        "86A": genitives(trees),
         "87A": trees.tagged("ADJ") & noun_head & trees.labelled("amod"),
     }
     roles = np.full(trees.words, _NONE, np.uint8)
