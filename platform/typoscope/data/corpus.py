@@ -96,12 +96,14 @@ class Treebank(Corpus):
             for part, first in zip(parts, firsts, strict=False)
         ]
         relations = [np.searchsorted(names, part.relation_names)[part.relations] for part in parts]
+        markers = [part.case_markers for part in parts if part.case_markers is not None]
         return cls(
             np.concatenate([part.tags for part in parts]),
             starts_of(np.concatenate([part.lengths for part in parts])),
             np.concatenate(heads, dtype=np.int32),
             np.concatenate(relations).astype(np.uint16),
             tuple(names),
+            np.concatenate(markers) if len(markers) == len(parts) else None,
         )
 
     def labelled(self, *relations: str) -> NDArray[np.bool_]:
