@@ -129,3 +129,20 @@ def test_offline_it_says_how_to_supply_the_data(server, tmp_path, monkeypatch):
     ):
         fetch("toy", data=tmp_path)
     assert server.requests == 0
+
+
+def test_unpacking_needs_no_extraction_filters(server, tmp_path, monkeypatch):
+    """Python 3.11.2 has none."""
+    monkeypatch.delattr(tarfile.TarInfo, "replace", raising=False)
+    monkeypatch.delattr(tarfile.TarFile, "extractall")
+    server.body = archive({"top/a/b.txt": b"text", f"/{tmp_path}/absolute": b"x"})
+    assert (fetch("toy", data=tmp_path / "data") / "a/b.txt").read() == b"text"
+    assert list(tmp_path.iterdir()) == [tmp_path / "data"]
+
+
+def test_her_hidden_files_stop_a_download_before_it_starts(server, tmp_path):
+    (tmp_path / "toy").mkdir()
+    (tmp_path / "toy/.notes").write_text("hers")
+    with pytest.raises(TyposcopeError, match=r"toy/\.notes is in the way"):
+        fetch("toy", data=tmp_path)
+    assert server.requests == 0

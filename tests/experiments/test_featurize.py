@@ -182,3 +182,21 @@ def test_a_folder_of_other_parquet_files_is_not_touched(treebanks, tmp_path):
     shutil.copy(treebanks / "aa-ud-train.conllu", tmp_path / "mine.parquet")
     with pytest.raises(TyposcopeError, match=r"mine\.parquet is not part of a feature store"):
         featurize(treebanks=treebanks, out=tmp_path)
+
+
+def test_her_files_are_not_taken_for_damaged_shards(treebanks, tmp_path):
+    (tmp_path / "shard-0001.parquet").write_bytes(b"hers")
+    with pytest.raises(TyposcopeError, match=r"0001\.parquet is not part of a feature store"):
+        featurize(treebanks=treebanks, out=tmp_path)
+    assert (tmp_path / "shard-0001.parquet").read_bytes() == b"hers"
+
+
+def test_a_shard_whose_rows_she_changed_is_hers(treebanks, tmp_path):
+    featurize(treebanks=treebanks, out=tmp_path / "store")
+    (shard,) = tmp_path.glob("store/*.parquet")
+    with pq.ParquetFile(shard) as file:
+        table = file.read()
+    pq.write_table(table.slice(1), shard)
+    with pytest.raises(TyposcopeError, match=f"{shard.name} is in the way"):
+        featurize(treebanks=treebanks, out=tmp_path / "store")
+    assert len(rows(tmp_path / "store")) == 1

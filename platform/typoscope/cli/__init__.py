@@ -8,6 +8,7 @@ import typer
 
 from typoscope import __version__
 from typoscope.cli import corpora, data, gaps, jobs, treebanks, vectors
+from typoscope.cli.messages import print_any_text, show_messages
 from typoscope.errors import TyposcopeError
 
 app = typer.Typer(
@@ -46,14 +47,13 @@ def _start(
     ] = False,
 ) -> None:
     """Infer a language's typology from its text."""
-    from typoscope.cli.messages import show_messages
-
     show_messages()
 
 
 def main() -> None:
     # `ray job stop` and Kubernetes send this, and it should close runs as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    print_any_text()
     try:
         app(prog_name="typoscope")
     except TyposcopeError as error:

@@ -1,5 +1,7 @@
 """The package's log records on standard error: progress as a bar, or as plain lines in a file."""
 
+import codecs
+import io
 import logging
 import sys
 import time
@@ -8,6 +10,21 @@ from typing import Any
 from typoscope.progress import Progress
 
 _QUIET_SECONDS, _LINE_SECONDS = 1.0, 10.0
+
+
+def print_any_text() -> None:
+    """Print UTF-8 in any locale, and spell out the bytes of a file name that are not UTF-8."""
+    codecs.register_error("legible", _spell_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="legible")
+
+
+def _spell_out(error: UnicodeError) -> tuple[bytes, int]:
+    from typoscope.data.storage import legible
+
+    assert isinstance(error, UnicodeEncodeError)
+    return legible(error.object[error.start : error.end]).encode(), error.end
 
 
 def show_messages() -> None:

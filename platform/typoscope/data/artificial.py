@@ -1,18 +1,21 @@
 """Small artificial languages from a seeded grammar, for trying typoscope with no download."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from conllu.models import Token, TokenList
 
 from typoscope.data.conllu_writer import FIELDS
+from typoscope.data.outputs import OutputFolder, content_of
 from typoscope.data.storage import Address, Location
 from typoscope.data.tags import TAGS
 from typoscope.data.typology import Feature, Lect, Typology
 
 LANGUAGES = tuple(f"artificial{number:02}" for number in range(1, 17))
-_MAX_DEPTH = 3
+_SENTENCES, _MAX_DEPTH = 300, 3
 _SYLLABLES = [consonant + vowel for consonant in "ptkmnslr" for vowel in "aeiou"]
 # A word's ending shows its tag, except that only word order tells these apart.
 _SOUNDS_LIKE = {"ADJ": "NOUN", "AUX": "VERB", "SCONJ": "ADP"}
@@ -96,13 +99,37 @@ class _Grammar:
 
 
 def write_artificial_treebanks(
-    folder: Address, *, names: tuple[str, ...] = LANGUAGES, sentences: int = 300, seed: int = 0
+    folder: Address,
+    *,
+    names: tuple[str, ...] = LANGUAGES,
+    sentences: int = _SENTENCES,
+    seed: int = 0,
 ) -> None:
     """Write one treebank for each name. Its grammar follows from the name and the seed."""
     for name in names:
-        grammar = _Grammar(name, seed)
-        text = "".join(grammar.sentence().serialize() for _ in range(sentences))
-        (Location.of(folder) / f"{name}-ud-train.conllu").write(text.encode())
+        (Location.of(folder) / _file_name(name)).write(_treebank(name, sentences, seed))
+
+
+def artificial_output(folder: Location, remedy: str) -> OutputFolder:
+    """The folder in which jobs write these treebanks, which are known by never changing."""
+
+    def unchanged(place: Location) -> Iterator[str]:
+        for name in LANGUAGES:
+            content = content_of(place / _file_name(name))
+            if content and content == _treebank(name, _SENTENCES, 0):
+                yield _file_name(name)
+
+    return OutputFolder(folder, list(map(_file_name, LANGUAGES)), unchanged, remedy)
+
+
+def _file_name(name: str) -> str:
+    return f"{name}-ud-train.conllu"
+
+
+@lru_cache(len(LANGUAGES))
+def _treebank(name: str, sentences: int, seed: int) -> bytes:
+    grammar = _Grammar(name, seed)
+    return "".join(grammar.sentence().serialize() for _ in range(sentences)).encode()
 
 
 def artificial_typology() -> Typology:

@@ -2,10 +2,10 @@
 
 import hashlib
 import os
+import shutil
 import tarfile
 import tempfile
 import zlib
-from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 import requests
@@ -18,6 +18,7 @@ from typoscope.data.catalogue import (
     data_set,
     is_present,
 )
+from typoscope.data.outputs import OutputFolder, files_under, not_ours, noting_inputs
 from typoscope.data.storage import Address, Location
 from typoscope.errors import TyposcopeError
 from typoscope.progress import track
@@ -25,6 +26,7 @@ from typoscope.progress import track
 MAX_UNPACKED_BYTES = 2**35
 _TIMEOUT_SECONDS = 60
 _CHUNK_BYTES = 2**20
+_REMEDY = "Name another folder for the data (--data)"
 
 
 def is_offline() -> bool:
@@ -47,6 +49,9 @@ def fetch(name: str, *, data: "Address | None" = None) -> Location:
     for obstacle, applies in obstacles.items():
         if applies:
             raise TyposcopeError(f"The data set {name} is missing, and {obstacle}. {by_hand}")
+    if folder.is_local and folder.exists():  # It holds no data, but may hold hidden files.
+        for entry in Path(str(folder)).iterdir():
+            raise not_ours(Location.of(entry), _REMEDY)
     folder.parent.make_folder()
     beside = str(folder.parent) if folder.is_local else None
     try:
@@ -54,7 +59,7 @@ def fetch(name: str, *, data: "Address | None" = None) -> Location:
             archive, unpacked = Path(scratch, "archive"), Path(scratch, "unpacked")
             _download(wanted, archive)
             with tarfile.open(archive) as tar:
-                tar.extractall(unpacked, _members(tar, wanted), filter="data")
+                _unpack(tar, wanted, unpacked)
             _install(unpacked, folder)
     except (OSError, ValueError, EOFError, tarfile.TarError, zlib.error) as error:
         if not is_present(name, data=data):  # Another process may have finished first.
@@ -74,12 +79,20 @@ def folder_or_data_set(source: Address, data: "Address | None") -> Location:
     return place if (place := Location.of(source)).exists() else locate(str(source), data=data)
 
 
+@noting_inputs()
 def _install(unpacked: Path, folder: Location) -> None:
     if folder.is_local:
-        unpacked.rename(str(folder))
+        unpacked.rename(str(folder))  # This replaces nothing but an empty folder.
         return
+    files = files_under(Location.of(unpacked))
+
+    def begun(place: Location) -> list[str]:
+        return [name for name in files if (place / INCOMPLETE).exists() and (place / name).exists()]
+
+    output = OutputFolder(folder, files, begun, _REMEDY)
+    output.check()
     (folder / INCOMPLETE).write(b"")  # An object store cannot rename a folder into place.
-    Location.of(unpacked).copy_files(folder)
+    output.write(files)
     (folder / INCOMPLETE).delete()
 
 
@@ -98,15 +111,21 @@ def _download(wanted: DataSet, archive: Path) -> None:
             raise ValueError(f"its {algorithm} checksum is {actual}, not {expected}")
 
 
-def _members(tar: tarfile.TarFile, wanted: DataSet) -> Iterator[tarfile.TarInfo]:
-    """The archive's plain files, without its top folder. Links and devices are not data."""
+def _unpack(tar: tarfile.TarFile, wanted: DataSet, folder: Path) -> None:
+    """Copy out the plain files, without the top folder. Links, devices and modes are not data."""
     total = 0
     for member in tar:
         path = PurePosixPath(*PurePosixPath(member.name).parts[1:])
         if member.isfile() and path.parts and any(map(path.is_relative_to, wanted.keep or ".")):
+            if ".." in path.parts:
+                raise ValueError(f"{member.name} would be unpacked outside its folder")
             total += member.size
             if total > MAX_UNPACKED_BYTES:
                 raise ValueError(f"it unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes")
-            yield member.replace(name=str(wanted.into / path))
+            file, content = folder / wanted.into / path, tar.extractfile(member)
+            assert content is not None
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("wb") as copy:
+                shutil.copyfileobj(content, copy)
     if not total:
         raise ValueError("the archive does not hold the expected files")

@@ -16,6 +16,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 CARD = "MODEL_CARD.md"
 _DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
+MODEL_FILES = (_DESCRIPTION, _WEIGHTS, CARD)
 
 
 @dataclass(frozen=True)
@@ -54,5 +55,5 @@ def has_model(folder: Location) -> bool:
 
 
 def delete_model(folder: Location) -> None:
-    for name in (_DESCRIPTION, _WEIGHTS, CARD):
+    for name in MODEL_FILES:
         (folder / name).delete()

@@ -1,4 +1,8 @@
-"""One interface to files, whether on a local disk or behind an address such as `s3://`."""
+"""One interface to files, whether on a local disk or behind an address such as `s3://`.
+
+`write`, `move` and `delete` ask no questions, and are for typoscope's own places: drafts, caches
+and folders named by a hash. What goes where a user says goes through `outputs`.
+"""
 
 import bz2
 import gzip
@@ -6,15 +10,18 @@ import lzma
 import os
 import posixpath
 import re
+import shutil
+import stat
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, BinaryIO, Self, TypeAlias
+from typing import Any, BinaryIO, NamedTuple, Self, TypeAlias
 
 from pyarrow import fs
 
@@ -32,6 +39,21 @@ NOT_TEXT = (
 _S3_SECONDS = 30  # A small server can be silent for longer than Arrow's 3 s as it starts.
 
 Address: TypeAlias = "str | os.PathLike[str] | Location"
+
+# While a command runs, the files that it has opened.
+files_read: ContextVar["set[Location] | None"] = ContextVar("files_read", default=None)
+
+
+def legible(text: str) -> str:
+    r"""The text, with the bytes of a file name that are not UTF-8 written out, as in caf\xe9."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+class _Info(NamedTuple):
+    exists: bool = False
+    is_folder: bool = False
+    size: int = 0
+    mtime_ns: int = 0
 
 
 @dataclass(frozen=True, order=True)
@@ -64,9 +86,9 @@ class Location:
 
     @property
     def plain_name(self) -> str:
-        """The name without a compression suffix."""
+        """The name as legible text, without a compression suffix."""
         stem, suffix = posixpath.splitext(self.name)
-        return stem if suffix.lower() in _DECOMPRESSORS else self.name
+        return legible(stem if suffix.lower() in _DECOMPRESSORS else self.name)
 
     @property
     def parent(self) -> Self:
@@ -80,23 +102,33 @@ class Location:
         return type(self)(str(Path(self.address).absolute())) if self.is_local else self
 
     def resolve(self) -> tuple[fs.FileSystem, str]:
-        """The Arrow filesystem, and the path within it."""
+        """The Arrow filesystem, and the path within it. Arrow takes only names in UTF-8."""
+        if legible(self.address) != self.address:
+            raise TyposcopeError(f"{legible(self.address)}: the name is not UTF-8. Give another.")
         if self.is_local:
             return fs.LocalFileSystem(), self.absolute().address
         scheme, _, path = self.address.partition("://")
         host = path.partition("/")[0]
         return _filesystem(f"{scheme}://{host}/"), path.rstrip("/")
 
-    def _info(self) -> fs.FileInfo:
-        filesystem, path = self.resolve()
+    def _info(self) -> _Info:
         with self._explaining("read"):
-            return filesystem.get_file_info(path)
+            if self.is_local:
+                with suppress(FileNotFoundError, NotADirectoryError):
+                    status = Path(self.address).stat()
+                    is_folder = stat.S_ISDIR(status.st_mode)
+                    return _Info(True, is_folder, status.st_size, status.st_mtime_ns)
+                return _Info()
+            filesystem, path = self.resolve()
+            info = filesystem.get_file_info(path)
+        exists, is_folder = info.type != fs.FileType.NotFound, info.type == fs.FileType.Directory
+        return _Info(exists, is_folder, info.size or 0, info.mtime_ns or 0)
 
     def exists(self) -> bool:
-        return bool(self._info().type != fs.FileType.NotFound)
+        return self._info().exists
 
     def is_folder(self) -> bool:
-        return bool(self._info().type == fs.FileType.Directory)
+        return self._info().is_folder
 
     def stamp(self) -> tuple[int, int]:
         """Size and modification time: a cheap sign of whether the file has changed."""
@@ -105,9 +137,11 @@ class Location:
 
     def files(self, *, recursive: bool = False) -> list[Self]:
         """The files in this folder, sorted, hidden ones aside. A missing folder has none."""
-        filesystem, path = self.resolve()
-        selector = fs.FileSelector(path, recursive=recursive, allow_not_found=True)
         with self._explaining("list"):
+            if self.is_local:
+                return sorted(self / name for name in _local_names(Path(self.address), recursive))
+            filesystem, path = self.resolve()
+            selector = fs.FileSelector(path, recursive=recursive, allow_not_found=True)
             found = filesystem.get_file_info(selector)
         names = (info.path[len(path) :].lstrip("/") for info in found if info.is_file)
         return sorted(self / name for name in names if "/." not in f"/{name}")
@@ -142,13 +176,16 @@ class Location:
     def open(self, *, decompressed: bool = True) -> Iterator[BinaryIO]:
         """Read the file, decompressed if its name ends in .gz, .xz or .bz2."""
         decompress = _DECOMPRESSORS.get(posixpath.splitext(self.name)[1].lower())
-        filesystem, path = self.resolve()
-        with (
-            self._explaining("read"),
-            # Arrow cannot read pipes, such as a shell's <(...).
-            Path(path).open("rb") if self.is_local else filesystem.open_input_file(path) as stream,
-        ):
+        if (noted := files_read.get()) is not None:
+            noted.add(self.absolute())
+        with self._explaining("read"), self._open() as stream:
             yield decompress(stream) if decompress and decompressed else stream
+
+    def _open(self) -> BinaryIO:
+        if self.is_local:
+            return Path(self.address).open("rb")
+        filesystem, path = self.resolve()
+        return filesystem.open_input_file(path)
 
     def read(self, *, limit: int | None = None) -> bytes:
         """The file's decompressed content, refused if longer than `limit` bytes."""
@@ -169,7 +206,7 @@ class Location:
             self.parent.make_folder()
             draft = self.parent / f".{uuid.uuid4().hex}.part"
             try:
-                draft._put(content)
+                Path(draft.address).write_bytes(content)
                 Path(draft.address).replace(self.address)
             finally:
                 draft.delete()
@@ -185,10 +222,13 @@ class Location:
                 Path(self.address).mkdir(parents=True, exist_ok=True)
 
     def move(self, target: "Location") -> None:
-        filesystem, path = self.resolve()
         target.parent.make_folder()
         with self._explaining("move"):
-            filesystem.move(path, target.resolve()[1])
+            if self.is_local:
+                Path(self.address).replace(target.address)
+            else:
+                filesystem, path = self.resolve()
+                filesystem.move(path, target.resolve()[1])
 
     def copy_files(self, target: "Location") -> None:
         """Copy everything under this folder into another, as it is."""
@@ -199,14 +239,20 @@ class Location:
 
     def delete(self) -> None:
         """Delete the file, if there is one."""
-        filesystem, path = self.resolve()
         with self._explaining("delete"), suppress(FileNotFoundError):
-            filesystem.delete_file(path)
+            if self.is_local:
+                Path(self.address).unlink()
+            else:
+                filesystem, path = self.resolve()
+                filesystem.delete_file(path)
 
     def delete_folder(self) -> None:
-        filesystem, path = self.resolve()
         with self._explaining("delete"), suppress(FileNotFoundError):
-            filesystem.delete_dir(path)
+            if self.is_local:
+                shutil.rmtree(self.address)
+            else:
+                filesystem, path = self.resolve()
+                filesystem.delete_dir(path)
 
     @contextmanager
     def _explaining(self, action: str) -> Iterator[None]:
@@ -216,6 +262,21 @@ class Location:
             raise TyposcopeError(f"{self}: no such file or folder. Check the path.") from error
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise TyposcopeError(f"{self}: cannot {action}: {cause_of(error)}") from error
+
+
+def _local_names(folder: Path, recursive: bool, above: tuple[Path, ...] = ()) -> Iterator[str]:
+    """Links are followed, except back to a folder that is being listed."""
+    if (real := Path(os.path.realpath(folder))) in above:
+        return
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith("."):
+                continue
+            if entry.is_file():
+                yield entry.name
+            elif recursive and entry.is_dir():
+                inner = _local_names(folder / entry.name, recursive, (*above, real))
+                yield from (f"{entry.name}/{name}" for name in inner)
 
 
 @lru_cache

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from typoscope.data.outputs import OutputFolder, files_under
 from typoscope.data.storage import Address, Location
+from typoscope.experiments.results_folder import FORMAT, MODEL, REPORT, RESULTS
 from typoscope.experiments.schema import Job
 from typoscope.reports.html import Plot, Report, render
 from typoscope.reports.tables import SearchTable, Table
@@ -15,8 +17,6 @@ from typoscope.runtime.tracking import ROLE, Run, Tracker
 from typoscope.runtime.workspace import Workspace
 from typoscope.settings import fingerprint, flatten
 from typoscope.versions import code_versions
-
-FORMAT = "typoscope-results/1"
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,15 @@ class Launch:
     job: Job
     cluster: Cluster
     workspace: Workspace
-    folder: Location
+    folder: Location  # an empty draft for the job's files, which `record` publishes
     data: "Address | None"
+    outputs: Sequence[OutputFolder] = ()  # this job's results folder, then those of later jobs
 
     @cached_property
     def tracker(self) -> Tracker:
         """Its first use claims the workspace, so a job with a mistake in it leaves none behind."""
+        for output in self.outputs:  # The job has read its inputs by now.
+            output.check()
         self.cluster.claim(self.workspace.root, f"the job {self.job.name}")
         return Tracker(self.workspace, self.job.name, self.job.description)
 
@@ -63,7 +66,6 @@ class Launch:
         job, versions = self.job.model_dump(mode="json"), {"code": code_versions(), "data": data}
         key = fingerprint(json.dumps(job), versions)  # As text, since the order of systems counts.
         with self.tracker.run(key, f"{self.job.name}-{key[:6]}") as run:
-            self.folder.make_folder()
             # Under a prefix, these stay apart from the settings that trials are compared on.
             shared = {
                 name: value for name, value in job.items() if name not in ("systems", "paper")
@@ -82,14 +84,17 @@ class Launch:
                 self.job.name, self.job.description, sections, json.dumps(provenance, indent=1)
             )
             files = {
-                "report.html": render(report),
-                "results.json": json.dumps(document, indent=1, allow_nan=False),
+                REPORT: render(report),
+                RESULTS: json.dumps(document, indent=1, allow_nan=False),
             }
-            for name, text in files.items():
-                (self.folder / name).write(text.encode())
+            pages = {name: text.encode() for name, text in files.items()}
+            # An earlier launch's model is not the one that these results describe.
+            self.outputs[0].write(files_under(self.folder) | pages, outdated=MODEL)
             if not run.finished:
                 run.log(metrics=outcome.metrics, tags=flatten(code_versions(), "version."))
                 run.describe(each.winner() for each in sections if isinstance(each, SearchTable))
-                for name, text in files.items():
-                    run.log_file(name, text.encode())
-        return Results(self.job, outcome.findings, outcome.summary, self.folder, document)
+                for name, content in pages.items():
+                    run.log_file(name, content)
+        return Results(
+            self.job, outcome.findings, outcome.summary, self.outputs[0].folder, document
+        )

@@ -1,8 +1,11 @@
 """Run a job."""
 
+import tempfile
 from collections.abc import Sequence
 from pkgutil import resolve_name
 
+from typoscope.data.artificial import artificial_output
+from typoscope.data.outputs import OutputFolder, noting_inputs
 from typoscope.data.storage import Address, Location
 from typoscope.errors import TyposcopeError, cause_of
 from typoscope.experiments.directionality.schema import DirectionalityJob
@@ -11,10 +14,11 @@ from typoscope.experiments.imputation.schema import ImputationJob
 from typoscope.experiments.job_files import load_job
 from typoscope.experiments.launch import Launch, Results
 from typoscope.experiments.profiles.schema import ProfileJob
-from typoscope.experiments.schema import Job
+from typoscope.experiments.results_folder import results_folder
+from typoscope.experiments.schema import ARTIFICIAL, Job
 from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.interrupts import interrupts_uncovered
-from typoscope.runtime.workspace import Workspace, lasting
+from typoscope.runtime.workspace import ANOTHER_WORKSPACE, Workspace, lasting
 
 # Each is imported on use, so that a job waits only for its own libraries.
 _RECIPES: dict[type[Job], str] = {
@@ -25,6 +29,7 @@ _RECIPES: dict[type[Job], str] = {
 }
 
 
+@noting_inputs()
 def run(
     job: Address,
     *,
@@ -43,16 +48,37 @@ def run(
     later = [load_job(name) for name in first.then]
     folder = lasting(out) if out else place / "results" / first.name
     place.require_tracking()
+    jobs = [first, *later]
+    outputs = [results_folder(job, folder if job is first else folder / job.name) for job in jobs]
+    for output in outputs:
+        output.check()
+    if any(map(_is_artificial, jobs)):
+        artificial_output(place / ARTIFICIAL, ANOTHER_WORKSPACE).check()
     with Cluster(workers=workers) as cluster, interrupts_uncovered():
-
-        def launch(each: Job, results: Location) -> Results:
-            recipe = resolve_name(f"{__package__}.{_RECIPES[type(each)]}")
-            try:
-                return recipe(each, Launch(each, cluster, place, results, data))
-            except OSError as error:  # Ray and MLflow write files of their own.
-                where = error.filename2 or error.filename or place.root
-                raise TyposcopeError(f"{where}: {cause_of(error)}") from error
-
-        results = launch(first, folder)
-        results.following.extend(launch(each, folder / each.name) for each in later)
+        results, *following = (
+            _launch(job, cluster, place, data, outputs[number:]) for number, job in enumerate(jobs)
+        )
+    results.following.extend(following)
     return results
+
+
+def _is_artificial(job: Job) -> bool:
+    if isinstance(job, DirectionalityJob):
+        return job.data.treebanks == ARTIFICIAL
+    return isinstance(job, EmbeddingJob) and job.data == ARTIFICIAL
+
+
+def _launch(
+    job: Job,
+    cluster: Cluster,
+    workspace: Workspace,
+    data: "Address | None",
+    outputs: Sequence[OutputFolder],
+) -> Results:
+    recipe = resolve_name(f"{__package__}.{_RECIPES[type(job)]}")
+    try:
+        with tempfile.TemporaryDirectory(prefix="typoscope-draft-") as draft:
+            return recipe(job, Launch(job, cluster, workspace, Location.of(draft), data, outputs))
+    except OSError as error:  # Ray and MLflow write files of their own.
+        where = error.filename2 or error.filename or workspace.root
+        raise TyposcopeError(f"{where}: {cause_of(error)}") from error

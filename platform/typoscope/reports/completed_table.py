@@ -1,10 +1,14 @@
 """A completed typological table as one CSV file and as a CLDF StructureDataset."""
 
+import csv
+import io
 import json
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
+from typoscope.data.outputs import OutputFolder, content_of
 from typoscope.data.storage import Location
 from typoscope.data.wals import is_conditional
 from typoscope.probing.imputation.completion import Completion
@@ -42,6 +46,14 @@ _DESCRIPTION = (
     "typoscope, with the Probability that they are right, and are no evidence about a language. "
     "A Conditional parameter is only for some languages, and its predictions assume it applies."
 )
+_FLAT, _METADATA = "completed.csv", "cldf/StructureDataset-metadata.json"
+_HEADINGS = {_FLAT: list(COLUMNS)} | {
+    f"cldf/{name}.csv": list(headings) for name, (_, headings) in _TABLES.items()
+}
+
+
+def completed_folder(folder: Location) -> OutputFolder:
+    return OutputFolder(folder, [*_HEADINGS, _METADATA], _recognise)
 
 
 def write_completed(completion: Completion, in_wals: Container[str], folder: Location) -> None:
@@ -69,10 +81,12 @@ def write_completed(completion: Completion, in_wals: Container[str], folder: Loc
             for lect, f, number, _, status, chance in values
         ],
     }
-    (folder / "completed.csv").write(Table("", COLUMNS, flat).to_csv().encode())
-    for name, (_, headings) in _TABLES.items():
-        text = Table("", list(headings), rows[name]).to_csv()
-        (folder / "cldf" / f"{name}.csv").write(text.encode())
+    tables = {_FLAT: flat} | {f"cldf/{name}.csv": rows[name] for name in _TABLES}
+    files = {name: Table("", _HEADINGS[name], tables[name]).to_csv().encode() for name in tables}
+    completed_folder(folder).write(files | {_METADATA: _metadata()})
+
+
+def _metadata() -> bytes:
     metadata = {
         "@context": ["http://www.w3.org/ns/csvw", {"@language": "en"}],
         "dc:conformsTo": f"{_TERMS}StructureDataset",
@@ -81,7 +95,7 @@ def write_completed(completion: Completion, in_wals: Container[str], folder: Loc
         "dc:license": "https://creativecommons.org/licenses/by/4.0/",
         "tables": [_describe(name) for name in _TABLES],
     }
-    (folder / "cldf/StructureDataset-metadata.json").write(json.dumps(metadata, indent=1).encode())
+    return json.dumps(metadata, indent=1).encode()
 
 
 def _describe(table: str) -> dict[str, Any]:
@@ -101,3 +115,34 @@ def _describe(table: str) -> dict[str, Any]:
     ]
     schema = {"columns": columns, "primaryKey": ["ID"], "foreignKeys": keys}
     return {"url": f"{table}.csv", "dc:conformsTo": _TERMS + component, "tableSchema": schema}
+
+
+def _recognise(folder: Location) -> Iterator[str]:
+    """The files with typoscope's own layout, unless a value was edited in one of its two copies."""
+    tables = {name: rows for name in _HEADINGS if (rows := _own_rows(folder, name)) is not None}
+    if len(tables) == len(_HEADINGS) and not _agree(*tables.values()):
+        return
+    described = content_of(folder / _METADATA) == _metadata()
+    yield from (name for name in tables if described or name == _FLAT)
+    if described:
+        yield _METADATA
+
+
+def _own_rows(folder: Location, name: str) -> list[list[str]] | None:
+    with suppress(ValueError, csv.Error):
+        text = (content_of(folder / name) or b"").decode()
+        if text.startswith(",".join(_HEADINGS[name]) + "\n"):
+            return list(csv.reader(io.StringIO(text)))[1:]
+    return None
+
+
+def _agree(*tables: list[list[str]]) -> bool:
+    flat, *keyed, values = tables
+    with suppress(LookupError, ValueError):
+        languages, parameters, codes = ({row[0]: row for row in table} for table in keyed)
+        return [row[:3] + row[4:9] for row in flat] == [
+            [*languages[lect][1:4], *parameters[feature][:2], codes[code][2], status, chance]
+            for _, lect, feature, number, code, status, chance in values
+            if number == codes[code][3]
+        ]
+    return False

@@ -6,6 +6,7 @@ a rerun finds them. Rows that are no longer asked for move there too, and are re
 """
 
 import logging
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from typoscope.data.outputs import not_ours
 from typoscope.data.storage import Address, Location
 from typoscope.directionality.records import TAG_ORDER
 from typoscope.errors import TyposcopeError
@@ -29,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 FORMAT = "typoscope-features/1"
 ROW_GROUP_SIZE = 128  # the unit in which training streams a store
-_SHARD_NAME = re.compile(r"(shard-[0-9a-f]+)\.(parquet|spare)")
+_SHARD_NAME = re.compile(r"(shard-[0-9a-f]{24})\.(parquet|spare)")
 
 Inputs = TypeVar("Inputs")
 Spec = TypeVar("Spec")
@@ -44,7 +46,11 @@ class Shard(Generic[Spec]):
 
     @property
     def name(self) -> str:
-        return f"shard-{fingerprint(self.fingerprints)}"
+        return _shard_name(self.fingerprints)
+
+
+def _shard_name(fingerprints: Sequence[str]) -> str:
+    return f"shard-{fingerprint(fingerprints)}"
 
 
 class FeatureStore:
@@ -131,9 +137,9 @@ class DamagedShardError(TyposcopeError):
 
 @contextmanager
 def open_shard(file: Location) -> Iterator[pq.ParquetFile]:
-    filesystem, path = file.resolve()
     try:
-        with pq.ParquetFile(path, filesystem=filesystem, page_checksum_verification=True) as shard:
+        with _source(file) as source:
+            shard = pq.ParquetFile(source, page_checksum_verification=True)
             found = (shard.metadata.metadata or {}).get(b"format", b"unknown").decode()
             if found != FORMAT:
                 raise TyposcopeError(
@@ -151,14 +157,25 @@ def open_shard(file: Location) -> Iterator[pq.ParquetFile]:
         ) from error
 
 
+def _source(file: Location) -> pa.NativeFile:
+    if file.is_local:  # As bytes, a name need not be UTF-8.
+        return pa.OSFile(os.fsencode(file.address))
+    filesystem, path = file.resolve()
+    return filesystem.open_input_file(path)
+
+
 def _fingerprints(file: Location) -> list[str]:
     """The rows that a shard holds: none if it is damaged."""
     try:
         with open_shard(file) as shard:
-            return shard.read(["fingerprint"], use_threads=False)["fingerprint"].to_pylist()
+            table = shard.read(["fingerprint"], use_threads=False)
     except DamagedShardError:
         logger.warning("%s was damaged; its rows will be made again.", file)
         return []
+    rows = table["fingerprint"].to_pylist() if table.num_columns else []
+    if _shard_name(rows) != file.name.partition(".")[0]:
+        raise not_ours(file, "Name another folder for the store")
+    return rows
 
 
 def _write_shard(

@@ -1,14 +1,18 @@
 """The folder that holds feature stores, search state, results and the embedded MLflow."""
 
 import os
+import re
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from typoscope.data.storage import Address, Location
+from typoscope.data.outputs import content_of, not_ours
+from typoscope.data.storage import Address, Location, legible
 from typoscope.errors import TyposcopeError
+
+ANOTHER_WORKSPACE = "Name another workspace (--workspace)"
 
 
 def lasting(address: Address) -> Location:
@@ -52,7 +56,15 @@ class Workspace:
     def at(cls, address: "Address | None" = None) -> Self:
         """The given workspace, or else TYPOSCOPE_WORKSPACE, or else ./workspace."""
         address = address or os.environ.get("TYPOSCOPE_WORKSPACE") or "workspace"
-        return cls(lasting(address))
+        root = lasting(address)
+        if (name := legible(root.address)) != root.address:
+            raise TyposcopeError(f"{name}: MLflow needs a path in UTF-8. {ANOTHER_WORKSPACE}.")
+        # The other files that are rewritten in a workspace are named by hashes, or are results.
+        if root.is_local and (note := root / "artifacts-address.txt").exists():
+            content = content_of(note)
+            if content is None or not re.fullmatch(rb"(file://\S*/artifacts/)?", content):
+                raise not_ours(note, ANOTHER_WORKSPACE)
+        return cls(root)
 
     def __truediv__(self, name: str) -> Location:
         return self.root / name

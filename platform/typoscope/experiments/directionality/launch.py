@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from typoscope.data.model_files import delete_model
 from typoscope.directionality.settings import lengths_read, longest_read
 from typoscope.experiments.configurations import configurations
 from typoscope.experiments.directionality.cross_validation import Candidate, search_systems
@@ -54,8 +53,6 @@ def launch_directionality(job: DirectionalityJob, launch: Launch) -> Results:
         systems = [
             _system_result(recorder, each, finals.get(name)) for name, each in ranked.items()
         ]
-        # An earlier launch's model is not the one that these results describe.
-        delete_model(launch.folder / "model")
         if main in finals:
             finals[main].model_folder.copy_files(launch.folder / "model")
         findings = Findings(systems, job.comparisons, sources.tagger_accuracy, release)
