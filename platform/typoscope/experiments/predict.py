@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.data.corpus import Corpus
-from typoscope.data.storage import Address, Location
+from typoscope.data.outputs import noting_inputs
+from typoscope.data.storage import Address, Location, legible
 from typoscope.data.tagged_text import read_corpus
 from typoscope.data.tags import universal_relation
 from typoscope.data.treebanks import find_corpora
@@ -57,6 +58,7 @@ class Prediction:
     nearest: list[Neighbour] = field(default_factory=list)
 
 
+@noting_inputs()
 def predict(
     *corpora: "Address | Sequence[Sequence[str]]",
     model: "Address | None" = None,
@@ -73,11 +75,15 @@ def predict(
     for the model's hidden layer on each corpus, as word2vec text.
     """
     found = [entry for number, corpus in enumerate(corpora, 1) for entry in _read(corpus, number)]
-    if write_vectors is not None and Location.of(write_vectors).absolute() in (
-        Location.of(name).absolute() for name, _ in found
-    ):
-        raise TyposcopeError(f"{write_vectors} is a corpus. Name another file for the vectors.")
     predictor = _load(model or SHIPPED, workspace)
+    if write_vectors is not None:
+        from typoscope.data.vector_output import vector_output
+
+        vector_file = vector_output(write_vectors)
+    if plot is not None:
+        from typoscope.reports.prediction_plot import draw_predictions, plot_output
+
+        plot_output(Location.of(plot), len(found))
     if subtypes and predictor.vocabulary.labels == "universal":
         logger.warning("This model has no subtypes, so it gives the universal relations.")
     predictions = [
@@ -89,10 +95,8 @@ def predict(
         if (hidden := predictor.embed([text for _, text in found])) is None:
             raise TyposcopeError(f"{model} has no hidden layer. Leave out --write-vectors.")
         vectors = LanguageVectors(_keys([name for name, _ in found]), hidden)
-        Location.of(write_vectors).write(vectors.to_word2vec().encode())
+        vector_file.write(vectors.to_word2vec().encode())
     if plot is not None:
-        from typoscope.reports.prediction_plot import draw_predictions
-
         draw_predictions(predictions, Location.of(plot))
     return predictions
 
@@ -139,7 +143,7 @@ def _keys(corpora: Sequence[str]) -> tuple[str, ...]:
     """Names that `probe` can match, if all differ: de for de.txt, and Irish for UD_Irish-IDT."""
     stems = (Location.of(each).plain_name.partition(".")[0] for each in corpora)
     keys = tuple(re.sub(r"^UD_([^-]+).*", r"\1", stem) for stem in stems)
-    return keys if len(set(keys) - {""}) == len(keys) else tuple(corpora)
+    return keys if len(set(keys) - {""}) == len(keys) else tuple(map(legible, corpora))
 
 
 def _load(model: Address, workspace: "Address | None") -> Predictor:

@@ -9,6 +9,7 @@ from typoscope.data.cldf import read_structure
 from typoscope.data.download import fetch
 from typoscope.data.feature_tables import read_feature_table
 from typoscope.data.languages import match_languages
+from typoscope.data.outputs import noting_inputs
 from typoscope.data.storage import Address, Location
 from typoscope.data.typology import MISSING, Typology
 from typoscope.data.vectors import LanguageVectors
@@ -21,7 +22,7 @@ from typoscope.experiments.language_data import load_vectors
 from typoscope.probing.imputation.completion import Completion, Observation, complete
 from typoscope.probing.imputation.imputer import no_vectors
 from typoscope.probing.imputation.likeness import Matrix, unit_vectors
-from typoscope.reports.completed_table import write_completed
+from typoscope.reports.completed_table import completed_folder, write_completed
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +57,7 @@ class Imputation:
     predicted: dict[str, PredictedValue] = field(default_factory=dict)
 
 
+@noting_inputs()
 def impute(
     *languages: str,
     known: "Address | None" = None,
@@ -96,6 +98,8 @@ def impute(
         of_wals, of_asked = _aligned(
             load_vectors(vectors, wals, data), vectors, wals, request.table
         )
+    if out is not None:
+        completed_folder(Location.of(out)).check()
     completion = complete(
         cached_imputer(wals, of_wals), request.table, request.given, of_asked, observed
     )
