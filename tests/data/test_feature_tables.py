@@ -18,6 +18,10 @@ FORMS = {
     "row numbers": FRAME.reset_index().reset_index().to_csv(),
     "languages as the index": CLEAN.replace("language", "index"),
     "melted": FRAME.melt("language").to_csv(index=False),
+    "a title": "My labels,\n" + CLEAN,
+    "a title of two cells": "My labels,2024\n\n" + CLEAN,
+    "a repeated row": CLEAN + "deu,No\n",
+    "two rows that disagree": CLEAN + "ita,no\nita,yes\n",
     "Excel's hint": "sep=;\r\n" + FRAME.to_csv(sep=";", lineterminator="\r\n"),
 }
 
@@ -71,7 +75,6 @@ def test_a_language_may_have_only_a_place(read, place):
         ("language,lat,lon\nNewish,61°30',6\n", "Newish lies at .* decimal degrees"),
         ("language,lat,lon\nNewish,6 W,61 N\n", "Newish lies at .* decimal degrees"),
         ("language,lat,lon\nNewish,61,\n", "Newish lies at .* decimal degrees"),
-        ("My labels,\n" + CLEAN, ":1: this line is read as the header.* only My labels"),
         ("81A,SOV\n82A,SV\n83A,OV\n", ":1: this line is read as the header"),
         ("language,trait,is\ndeu,tone,no\ndeu,case,yes\n", ":3: .* `feature` and `value`"),
         ("language,tone\n", "no values"),
@@ -80,3 +83,8 @@ def test_a_language_may_have_only_a_place(read, place):
 def test_a_mistake_is_named(read, text, message):
     with pytest.raises(TyposcopeError, match=message):
         read(text)
+
+
+def test_na_beside_an_is_an_order(read):
+    found = values(read("language,adjective\ndeu,AN\nfra,NA\neus,?\n"))
+    assert found == {("deu", "adjective"): "AN", ("fra", "adjective"): "NA"}

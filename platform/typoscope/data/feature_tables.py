@@ -1,36 +1,32 @@
 """A user's table of languages' values: a row for each language, or a row for each value."""
 
-import csv
-import io
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from typoscope.data.cldf import (
-    UNKNOWN_VALUES,
     coordinate,
-    has_table,
     is_prediction,
+    is_unknown,
     number_values,
     read_rows,
-    tables_of,
+    read_values,
 )
+from typoscope.data.cldf_tables import CldfDataSet, is_cldf
 from typoscope.data.storage import Location
+from typoscope.data.tables import GAPS, names_row_numbers, plain_heading, read_table
 from typoscope.data.typology import Feature, Lect, Typology
 from typoscope.errors import TyposcopeError, listing
 
 logger = logging.getLogger(__name__)
 
-MAX_BYTES, MAX_LINES = 2**28, 2_000_000
 EXCEL_HINT = re.compile(r"\Asep=.[,;]*(?=\r?\n|\Z)")  # a first line that names the separator
 WALS_ID = "wals:"  # before one of WALS's own IDs, which look like ISO codes
 
-# As Excel, pandas and databases write a gap. Languages may still be called `nan`.
-_GAPS = (*UNKNOWN_VALUES, "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "<NA>", "NaN", "NULL")
-_NO_VALUE = (*_GAPS, "nan", "null")
+_NO_VALUE = GAPS | {"nan", "null"}  # Languages may still be called `nan`.
 _DASHES = {"-", "--", "\N{EN DASH}", "\N{EM DASH}"}
 _FEW_CATEGORIES = 10
 _SHAPES = (
@@ -38,7 +34,6 @@ _SHAPES = (
     "column for each feature."
 )
 
-_INDEX = ("id", "index", "level0", "unnamed0", "unnamed01", "")
 # What a column is, by its heading in lower case without spaces or underscores.
 _HEADINGS = {
     "wals": ("walscode", "walsid"),
@@ -48,16 +43,18 @@ _HEADINGS = {
     "reference": ("languageid",),
     "feature": ("feature", "featureid", "parameterid", "parameter", "variable", "wals"),
     "value": ("value",),
+    "category": ("codeid",),
     "latitude": ("latitude", "lat"),
     "longitude": ("longitude", "lon", "long"),
-    "ignored": ("name", "note", "notes", "comment", "comments", "remarks", "source", *_INDEX),
-    **{each: (each,) for each in ("family", "genus", "macroarea", "status", "probability")},
-}
+    "ignored": (
+        "name", "note", "notes", "comment", "comments", "remarks", "source", "sources", "lid",
+        "subfamily", "country", "countries", "countrycodes",
+    ),
+    **{role: (role,) for role in ("family", "genus", "macroarea", "status", "probability")},
+}  # fmt: skip
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings}
 _NAMING = ("wals", "glottocode", "iso", "language", "reference")  # the most exact first
 _ABOUT = ("family", "genus", "macroarea", "latitude", "longitude")
-
-_Row = tuple[int, list[str]]  # a line's number and its cells
 
 
 class Cell(NamedTuple):
@@ -70,20 +67,22 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class FeatureTable:
     file: Location
-    lects: dict[str, Lect]
+    lects: dict[str, Lect]  # A lect's ID is the most exact name that the table gives it.
     cells: list[Cell]
+    is_wide: bool = False  # with a column for each feature
 
     def typology(self) -> Typology:
         if "" in self.lects:
             raise TyposcopeError(f"{self.file}: no column names languages. Call one `language`.")
         texts = self._categories()
-        numbers = number_values(texts, {}, self.file)
+        numbers = number_values((cell[1:] for cell in texts), self.file)
         features = [
             Feature(name, name, "", tuple((number, text) for text, number in values.items()))
             for name, values in numbers.items()
         ]
         cells = ((language, name, numbers[name][text]) for language, name, text in texts)
-        return Typology.of(list(self.lects.values()), features, cells)
+        table = Typology.of([Lect(key) for key in self.lects], features, cells)
+        return replace(table, lects=tuple(self.lects.values()))
 
     def _categories(self) -> list[tuple[str, str, str]]:
         """Each cell's language, feature and category, which is spelt one way whatever its case."""
@@ -111,63 +110,116 @@ class FeatureTable:
 
 def read_feature_table(file: Location) -> FeatureTable:
     """A table, or the values of a CLDF data set."""
-    if file.is_folder() or file.name.endswith(".json"):
-        file = tables_of(file).find("values.csv")
-    (first, header), *rows = _rows(file)
+    if is_cldf(file):
+        return _of_cldf(file)
+    table = read_table(file, is_header=_is_header)
+    header, rows = table.header.cells, list(table.records())
     columns, features = _columns(header)
     if features and len(rows) > 1 and not columns.keys() & _NAMING:
         raise TyposcopeError(
-            f"{file}:{first}: this line is read as the header, but has no column `language`, only "
-            f"{listing(filter(None, header))}. {_SHAPES}"
+            f"{file}:{table.header.line}: this line is read as the header, but has no column "
+            f"`language`, only {listing(filter(None, header))}. {_SHAPES}"
         )
     referred = _referred_languages(file) if "reference" in columns else {}
-    about, cells = dict[str, dict[str, str]](), dict[tuple[str, str], Cell]()
+    about, cells = dict[str, dict[str, str]](), list[Cell]()
     for line, row in rows:
-        if any(row[len(header) :]):
-            raise TyposcopeError(
-                f"{file}:{line}: more cells than the header has. Put quotes around a value that "
-                "holds the separator."
-            )
-        row += [""] * (len(header) - len(row))
         said = {
             role: row[column]
             for role, column in columns.items()
-            if row[column] not in (_GAPS if role in _NAMING else _NO_VALUE)
+            if row[column] not in (GAPS if role in _NAMING else _NO_VALUE)
         }
-        key = _language(said, referred, f"{file}:{line}") if columns.keys() & _NAMING else ""
-        about[key] = said | about.get(key, {})
+        name = _language(said, referred, f"{file}:{line}") if columns.keys() & _NAMING else ""
+        key = _lect_key(name, said, about.get(name, {}))
+        about[key] = said | about.get(key, {"id": name})
         if is_prediction(said.get("status", ""), said.get("probability", "")):
             continue
-        pairs = [(header[column], row[column]) for column in features]
-        for feature, value in pairs or [(said.get("feature", ""), said.get("value", ""))]:
-            # pandas and spreadsheets write 2 as 2.0 in a column that has gaps.
-            cell = Cell(key, feature, re.sub(r"^(\d+)[.,]0+$", r"\1", value), line)
-            earlier = cell if value in _NO_VALUE else cells.setdefault(cell[:2], cell)
-            if earlier.value.casefold() != cell.value.casefold():
-                otherwise = ", or call two columns `feature` and `value`" if pairs else ""
-                raise TyposcopeError(
-                    f"{file}:{line}: {key} {feature} has another value on line {earlier.line}. "
-                    f"Keep one of them{otherwise}."
-                )
+        if features:
+            cells += [Cell(key, header[column], row[column], line) for column in features]
+        elif "value" in columns:
+            # In a CLDF table on its own, as in its data set, a code comes before a value.
+            value = row[columns["value"]]
+            value = value if value == "?" else said.get("category", value)
+            cells.append(Cell(key, said.get("feature", ""), value, line))
+    cells = undisputed(_known(cells), file, is_wide=bool(features))
     if not cells and not any(said.keys() & _ABOUT for said in about.values()):
         raise TyposcopeError(f"{file}: no values. {_SHAPES}")
-    lects = {key: _lect(key, said, file) for key, said in about.items()}
-    return FeatureTable(file, lects, list(cells.values()))
+    lects = {key: _lect(said, file) for key, said in about.items()}
+    return FeatureTable(file, lects, cells, is_wide=bool(features))
+
+
+def undisputed(cells: Sequence[Cell], file: Location, *, is_wide: bool = False) -> list[Cell]:
+    """One cell for each language and feature, bar those whose rows disagree."""
+    first, disputes = dict[tuple[str, str], Cell](), dict[tuple[str, str], str]()
+    for cell in cells:
+        earlier = first.setdefault(cell[:2], cell)
+        if earlier.value.casefold() != cell.value.casefold():
+            disputes[cell[:2]] = (
+                f"{file}:{cell.line}: {cell.language} {cell.feature} has another value on line "
+                f"{earlier.line}."
+            )
+    if 2 * len(disputes) > len(first):  # The table's shape may be misunderstood.
+        otherwise = ", or call two columns `feature` and `value`" if is_wide else ""
+        raise TyposcopeError(f"{next(iter(disputes.values()))} Keep one of them{otherwise}.")
+    if disputes:
+        rest = f", as are {len(disputes) - 1:,} more such cases" * (len(disputes) > 1)
+        logger.warning("%s Both are left out%s.", next(iter(disputes.values())), rest)
+    return [cell for key, cell in first.items() if key not in disputes]
+
+
+def _of_cldf(place: Location) -> FeatureTable:
+    values = read_values(CldfDataSet(place))
+    cells = [
+        Cell(values.lects[lect].id, category.feature, category.name, row + 2)
+        for row, lect, index in values.cells.tolist()
+        for category in [values.categories[index]]
+    ]
+    if not cells:
+        raise TyposcopeError(f"{values.file}: no values but unknown and predicted ones.")
+    return FeatureTable(values.file, {lect.id: lect for lect in values.lects}, cells)
+
+
+def _known(cells: Sequence[Cell]) -> list[Cell]:
+    values = defaultdict(set)
+    for cell in cells:
+        values[cell.feature].add(cell.value)
+    # pandas and spreadsheets write 2 as 2.0 in a column that has gaps.
+    return [
+        Cell(language, feature, re.sub(r"^(\d+)[.,]0+$", r"\1", value), line)
+        for language, feature, value, line in cells
+        if value not in _NO_VALUE or (value == "NA" and not is_unknown(value, values[feature]))
+    ]
+
+
+def _is_header(cells: list[str]) -> bool:
+    roles = {_ROLES.get(plain_heading(cell)) for cell in cells}
+    return sum(map(bool, cells)) > 1 and not roles.isdisjoint((*_NAMING, "feature"))
 
 
 def _columns(header: list[str]) -> tuple[dict[str, int], list[int]]:
     """The column of each role, and those of the features if each has its own."""
-    plain = [re.sub(r"[\W_]", "", name.lower()) for name in header]
-    roles = [_ROLES.get(name) for name in plain]
+    plain = [plain_heading(name) for name in header]
+    roles = ["ignored" if names_row_numbers(name) else _ROLES.get(name) for name in plain]
     columns = {role: roles.index(role) for role in roles if role and role != "ignored"}
     if {"feature", "value"} <= columns.keys():
         return columns, []
+    if "name" in plain:
+        columns.setdefault("language", plain.index("name"))
     # pandas leaves the heading of its index blank, but only the first column can be that.
-    spare = [plain.index(name) for name in ("name", *_INDEX) if name in plain]
-    spare = [column for column in spare if plain[column] or column == 0]
+    spare = [n for n, name in enumerate(plain) if name and names_row_numbers(name)]
+    spare += [0] * (plain[:1] == [""])
     if spare and not columns.keys() & _NAMING:
-        columns["language"] = spare[0]
+        columns["language"] = min(spare, key=lambda column: plain[column] != "id")
     return columns, [column for column, role in enumerate(roles) if role in (None, "value")]
+
+
+def _lect_key(name: str, said: Mapping[str, str], first: Mapping[str, str]) -> str:
+    """Rows that share a code but differ in another name, as dialects do, are of different lects."""
+    differing = [
+        said[role]
+        for role in ("iso", "language")
+        if role in said and said[role].casefold() != first.get(role, said[role]).casefold()
+    ]
+    return f"{name} ({', '.join(differing)})" if differing else name
 
 
 def _language(said: Mapping[str, str], referred: Mapping[str, str], place: str) -> str:
@@ -184,13 +236,14 @@ def _language(said: Mapping[str, str], referred: Mapping[str, str], place: str) 
 
 def _referred_languages(file: Location) -> dict[str, str]:
     """What each Language_ID stands for, if this is a table of a CLDF data set."""
-    if not has_table(file, "languages"):
+    if not CldfDataSet(file).has("languages"):
         return {}
     rows = read_rows(file, "languages", "ID", optional=("Glottocode", "ISO639P3code", "Name"))
     return {key: next(filter(None, (*names, key))) for key, *names in rows}
 
 
-def _lect(key: str, said: Mapping[str, str], file: Location) -> Lect:
+def _lect(said: Mapping[str, str], file: Location) -> Lect:
+    key = said["id"]
     family, genus, macroarea, *place = (said.get(role, "") for role in _ABOUT)
     latitude, longitude = map(_degrees, place, ("NS", "EW"))
     if {*place} - {"", *_DASHES} and not (abs(latitude) <= 90 and abs(longitude) <= 360):
@@ -207,23 +260,3 @@ def _degrees(text: str, sides: str) -> float:
     if lettered := re.fullmatch(rf"([\d.,]+)[° ]*([{sides}])", text.upper()):
         return coordinate(lettered[1]) * (1 if lettered[2] == sides[0] else -1)
     return coordinate(text.rstrip("°").replace("\N{MINUS SIGN}", "-"))
-
-
-def _rows(file: Location) -> list[_Row]:
-    """The rows that are not blank, split at the separator that gives them the header's width."""
-    text = EXCEL_HINT.sub("", file.read_text(limit=MAX_BYTES, most_lines=MAX_LINES))
-
-    def split(part: str, separator: str) -> list[_Row]:
-        lines = io.StringIO(part, newline="")
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise TyposcopeError(f"{file}:{reader.line_num}: {error}. Check the quotes.") from error
-        return [(line, row) for line, row in rows if any(row)] or [(1, [])]
-
-    def evenness(separator: str) -> tuple[int, int]:
-        width, *widths = (len(row) for _, row in split(text[: 2**16], separator))
-        return widths.count(width) * (width > 1), width
-
-    return split(text, max(",;\t", key=evenness))

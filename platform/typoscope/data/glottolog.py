@@ -5,7 +5,8 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
-from typoscope.data.cldf import MAX_TABLE_BYTES, coordinate, read_rows, tables_of
+from typoscope.data.cldf import coordinate, read_rows
+from typoscope.data.cldf_tables import MAX_TABLE_BYTES, tables_of
 from typoscope.data.languages import match_languages, plain_name
 from typoscope.data.storage import Location
 from typoscope.data.typology import Lect
@@ -14,6 +15,7 @@ from typoscope.data.typology import Lect
 _NOT_FAMILIES = frozenset(
     {"arti1236", "book1242", "mixe1287", "pidg1258", "sign1238", "spee1234", "unat1236", "uncl1493"}
 )
+_BOOKKEEPING = "book1242"  # holds what Glottolog no longer takes to be a language
 _COLUMNS = ("Name", "Family_ID", "Level", "Macroarea", "Latitude", "Longitude")
 
 
@@ -23,15 +25,16 @@ class Glottolog:
         rows = list(
             read_rows(folder, "languages", "ID", "ISO639P3code", "Language_ID", optional=_COLUMNS)
         )
-        names = {row[0]: row[3] for row in rows}
+        self.names = names = {row[0]: row[3] for row in rows}  # by Glottocode, families too
         self._languages = {key: above or key for key, _, above, *_ in rows}
+        self.retired = {row[0] for row in rows if row[4] == _BOOKKEEPING}
         self.lects: dict[str, Lect] = {}  # by Glottocode; a family only if ISO calls it a language
         for key, code, above, name, family, level, macroarea, latitude, longitude in rows:
             if level != "family" or code:
                 top = family if family and family not in _NOT_FAMILIES else above or key
                 place = macroarea.partition(";")[0], coordinate(latitude), coordinate(longitude)
                 self.lects[key] = Lect(key, name, code, key, names.get(top, top), "", "", *place)
-        self.by_code = {each.code: each for each in self.lects.values() if each.code}
+        self.by_code = {lect.code: lect for lect in self.lects.values() if lect.code}
 
     def find(self, key: str) -> Lect | None:
         """The lect with this Glottocode or ISO 639-3 code, or the one that stands for the code."""
@@ -53,8 +56,8 @@ class Glottolog:
     @cached_property
     def _by_name(self) -> dict[str, list[Lect]]:
         found = defaultdict(list)
-        for each in self.lects.values():
-            found[plain_name(each.name)].append(each)
+        for lect in self.lects.values():
+            found[plain_name(lect.name)].append(lect)
         return found
 
     @cached_property
@@ -76,4 +79,4 @@ class Glottolog:
 def read_lineages(folder: Location) -> dict[str, tuple[str, ...]]:
     """By ISO 639-3 code."""
     glottolog = Glottolog(folder)
-    return {code: glottolog.lineage(each.glottocode) for code, each in glottolog.by_code.items()}
+    return {code: glottolog.lineage(lect.glottocode) for code, lect in glottolog.by_code.items()}

@@ -2,13 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 
 from iso639 import Lang, iter_langs
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
 GLOTTOCODE = re.compile(r"[a-z0-9]{4}[0-9]{4}")
+
+# A code, its subtags, and what a POSIX locale adds. In title case it would be a name.
+_TAG = re.compile(r"([a-z]{1,3}|[A-Z]{1,3})(?:([-_].+?)(?:\..+)?)?(?:@\w+)?")
+_NEAR = 0.7  # the least similarity, by edit distance, of a misspelling to a name
 
 # A macrolanguage and the standard varieties that its code is used for, the likeliest first.
 _STANDARDS = {
@@ -20,34 +25,61 @@ _STANDARDS = {
     "zho": ("cmn",),
 }  # fmt: skip
 _MACROLANGUAGES = {code: macro for macro, codes in _STANDARDS.items() for code in codes}
-# Treebanks that name their variety, and retired two-letter codes that are still in use.
+# Retired two-letter codes that are still in use, and Wikipedia's and UD's tags outside BCP 47.
 _ALIASES = {
-    "no_bokmaal": "nob", "no_nynorsk": "nno", "in": "ind", "iw": "heb", "ji": "yid", "mo": "ron",
-    "sh": "hbs",
+    "in": "ind", "iw": "heb", "ji": "yid", "jw": "jav", "mo": "ron", "sh": "hbs",
+    "bat-smg": "sgs", "fiu-vro": "vro", "roa-rup": "rup", "zh-classical": "lzh",
+    "no-bokmaal": "nob", "no-nynorsk": "nno", "no-nynorsklia": "nno",
 }  # fmt: skip
 
 
 def language_code(key: str, aliases: Mapping[str, str] = {}) -> str:
-    """The ISO 639-3 code for a code of any part of ISO 639, an English name or one of `aliases`.
+    """The ISO 639-3 code for an ISO 639 code, a BCP 47 tag, an English name or one of `aliases`.
 
-    `de_gsd` and `deu-x-bible` are read by their first part. A key that is unknown, or that ISO and
-    the aliases give to different languages, is returned as it is.
+    A key that is unknown, or that ISO and the aliases give to different languages, is returned as
+    it is.
     """
     key = key.strip()
-    if code := spelt_code(key):
+    alias = aliases.get(plain_name(key))
+    # `hup` is a code before it is a name, but `ho-chunk` is no variety of Hiri Motu.
+    if (code := spelt_code(key)) and (len(key) <= 3 or not alias):
         return code
-    meanings = {aliases.get(plain_name(key)), named_code(key)} - {None}
-    if len({macrolanguage(str(each)) for each in meanings}) == 1:
-        return aliases.get(plain_name(key)) or str(named_code(key))
+    meanings = [meaning for meaning in (alias, named_code(key)) if meaning]
+    if len(set(map(macrolanguage, meanings))) == 1:
+        return meanings[0]
     # `Ewe` is a name before it is a code, but `Deu` can only be a code.
-    return (not meanings and spelt_code(key.lower() if len(key) <= 3 else key)) or key
+    return (not meanings and len(key) <= 3 and spelt_code(key.lower())) or key
 
 
 def spelt_code(key: str) -> str | None:
-    """The ISO 639-3 code for a key that is written as a code."""
-    first = re.fullmatch(r"([a-z]{2,3})([-_].+)?|([A-Z]{2,3})", key)
-    code = first and (first[1] or first[3]).lower()
-    return _in_iso(_ALIASES.get(key) or _ALIASES.get(code, code)) if code else None
+    """The ISO 639-3 code for a key that is written as a code, a BCP 47 tag or a locale."""
+    if not (written := _TAG.fullmatch(key)):
+        return None
+    first = written[1].lower()
+    code = _ALIASES.get(first) or _in_iso(first) or (first if retirement(first) else None)
+    code = code if len(first) > 1 else None  # `E` is a language's name.
+    if not written[2]:
+        return code
+    import langcodes
+
+    tag = first + written[2].lower().replace("_", "-")
+    if tag in _ALIASES:
+        return _ALIASES[tag]
+    is_valid = langcodes.tag_is_valid(tag)
+    # `tok_pisin` and `OLD_IRISH` only start like codes, while `grc_proiel` is a treebank.
+    if named_code(key) or (not is_valid and (written[1].isupper() or candidates(key))):
+        return None
+    # Only whole tags are normalized: of a bare code, CLDR would make Serbian of Serbo-Croatian.
+    meant = is_valid and langcodes.get(tag).language
+    if meant and (len(first) == 1 or meant != langcodes.get(first).language):
+        return _in_iso(meant)
+    # An extended language subtag names a macrolanguage's variety, or a sign language.
+    under = varieties(code) if code else ()
+    for subtag in (subtag for subtag in tag.split("-")[1:3] if len(subtag) == 3):
+        notice = retirement(subtag)
+        if first == "sgn" or (notice.change_to if notice else subtag) in under:
+            return subtag
+    return code
 
 
 def named_code(name: str) -> str | None:
@@ -57,7 +89,7 @@ def named_code(name: str) -> str | None:
 def plain_name(name: str) -> str:
     """Without case, accents or underscores."""
     parts = unicodedata.normalize("NFKD", name.replace("_", " ").casefold())
-    return "".join(each for each in parts if not unicodedata.combining(each))
+    return "".join(part for part in parts if not unicodedata.combining(part))
 
 
 def _in_iso(spelling: str) -> str | None:
@@ -71,33 +103,80 @@ def macrolanguage(code: str) -> str:
     return _MACROLANGUAGES.get(code, code)
 
 
+@cache
 def varieties(code: str) -> Collection[str]:
     """All that ISO puts under a macrolanguage."""
-    return {each.pt3 for each in Lang(code).individuals()} if _in_iso(code) else ()
+    return {variety.pt3 for variety in Lang(code).individuals()} if _in_iso(code) else ()
+
+
+def retirement(code: str) -> DeprecatedLanguageValue | None:
+    """ISO's notice, if it has withdrawn this code."""
+    try:
+        Lang(code)
+    except DeprecatedLanguageValue as notice:
+        return notice
+    except InvalidLanguageValue:
+        pass
+    return None
+
+
+def common_code(codes: Sequence[str], taken: Collection[str]) -> str:
+    """One code for an entry that lists several: the macrolanguage that they make up, or else the
+    first that is in use and not `taken` by another entry."""
+    wholes = [m for m in map(macrolanguage, codes) if set(varieties(m)) == set(codes)]
+    return next((code for code in (*wholes, *codes) if code not in taken and _in_iso(code)), "")
+
+
+@cache
+def _iso_names() -> list[tuple[str, str]]:
+    """Each language's plain name, and its name and code for a message."""
+    languages = (language for language in iter_langs() if language.pt3)
+    return [(plain_name(lang.name), f"{lang.name} ({lang.pt3})") for lang in languages]
 
 
 def candidates(name: str) -> list[str]:
     """The languages that a name which is not ISO's own, such as `Greek`, may stand for."""
     if len(name) <= 3 and not name.istitle():
         return []
-    word = re.compile(rf"\b{re.escape(name.replace('_', ' '))}\b", re.IGNORECASE)
-    return [
-        f"{each.name} ({each.pt3})" for each in iter_langs() if each.pt3 and word.search(each.name)
-    ]
+    word = re.compile(rf"\b{re.escape(plain := plain_name(name))}\b")
+    return [label for known, label in _iso_names() if plain in known and word.search(known)]
 
 
-def match_languages(codes: Iterable[str], available: Collection[str]) -> dict[str, str]:
+class Spellings:
+    """The names of ISO 639, and `others`, which are pairs of a name and a key."""
+
+    def __init__(self, others: Iterable[tuple[str, str]]) -> None:
+        labels = {plain_name(name): f"{name} ({key})" for name, key in others}
+        self._labels = dict(_iso_names()) | labels
+
+    def near(self, name: str) -> list[str]:
+        """The languages that a misspelt name is nearest to. Any code is near to many."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        nearest = process.extract(
+            plain_name(name), [*self._labels], scorer=OSA.normalized_similarity, score_cutoff=_NEAR
+        )
+        best = [self._labels[known] for known, score, _ in nearest if score == nearest[0][1]]
+        return best if len(name) > 3 else []
+
+
+def match_languages(
+    codes: Iterable[str], available: Collection[str], covered: Mapping[str, str] = {}
+) -> dict[str, str]:
     """Pair codes with those of another data set, one to one.
 
-    A code that is not there takes its macrolanguage, its standard variety or its successor. No
-    two codes get the same partner, since a probe would then find a language's own twin.
+    A code that is not there takes its macrolanguage, its standard variety, its successor, or the
+    code under which it is `covered`. No two codes get the same partner, since a probe would then
+    find a language's own twin.
     """
     wanted = set(codes)
     matches = {code: code for code in wanted if code in available}
     taken = set(matches)
     for code in sorted(wanted - taken, key=_precedence):
-        partner = next((c for c in _stand_ins(code) if c in available and c not in taken), None)
-        if partner:
+        stand_ins = _stand_ins(code)
+        partners = (*stand_ins, *(covered[c] for c in (code, *stand_ins) if c in covered))
+        if partner := next((c for c in partners if c in available and c not in taken), None):
             matches[code] = partner
             taken.add(partner)
     return dict(sorted(matches.items()))
@@ -110,10 +189,6 @@ def _precedence(code: str) -> tuple[int, str]:
 def _stand_ins(code: str) -> tuple[str, ...]:
     if code in _MACROLANGUAGES:
         return (_MACROLANGUAGES[code],)
-    try:
-        Lang(code)
-    except DeprecatedLanguageValue as retired:
-        return (retired.change_to,) if retired.change_to else ()
-    except InvalidLanguageValue:
-        return ()
+    if notice := retirement(code):
+        return (notice.change_to,) if notice.change_to else ()
     return _STANDARDS.get(code, ())

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.languages import plain_name
+from typoscope.data.languages import match_languages, plain_name
 
 MISSING = -1
 
@@ -30,6 +30,7 @@ class Lect:
     macroarea: str = ""
     latitude: float = math.nan
     longitude: float = math.nan
+    covers: tuple[str, ...] = ()  # the ISO 639-3 codes of an entry that stands for several
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ class Typology:
         cells: Iterable[tuple[str, str, int]],
     ) -> Self:
         """From (lect, feature, number) cells. Those of other lects or features are passed over."""
-        rows = {each.id: row for row, each in enumerate(lects)}
-        columns = {each.id: column for column, each in enumerate(features)}
+        rows = {lect.id: row for row, lect in enumerate(lects)}
+        columns = {feature.id: column for column, feature in enumerate(features)}
         values = np.full((len(lects), len(features)), MISSING, np.int16)
         for lect, feature, number in cells:
             if lect in rows and feature in columns:
@@ -65,22 +66,27 @@ class Typology:
     @cached_property
     def languages(self) -> tuple[str, ...]:
         """ISO 639-3 codes, or for a lect with none, whatever else names it."""
-        return tuple(each.code or each.glottocode or each.name for each in self.lects)
+        return tuple(lect.code or lect.glottocode or lect.name for lect in self.lects)
 
     @cached_property
     def families(self) -> tuple[str, ...]:
-        return tuple(each.family for each in self.lects)
+        return tuple(lect.family for lect in self.lects)
 
     @cached_property
     def aliases(self) -> Mapping[str, str]:
         """Glottocodes and plain names to ISO 639-3, where they have one meaning."""
         meanings = defaultdict(set)
-        for each in self.lects:
-            for alias in filter(None, (each.glottocode, plain_name(each.name))):
-                meanings[alias].add(each.code)
+        for lect in self.lects:
+            for alias in filter(None, (lect.glottocode, plain_name(lect.name))):
+                meanings[alias].add(lect.code)
         return {
             alias: min(codes) for alias, codes in meanings.items() if len(codes) == 1 and min(codes)
         }
+
+    def match(self, codes: Iterable[str]) -> dict[str, str]:
+        """Pair codes with `languages`, one to one."""
+        covered = {code: lect.code for lect in self.lects for code in lect.covers}
+        return match_languages(codes, set(self.languages), covered)
 
     def select(self, rows: Sequence[int] | NDArray[np.integer]) -> Self:
         lects = tuple(self.lects[row] for row in rows)
@@ -95,7 +101,7 @@ class Typology:
         return self.select([chosen[language] for language in sorted(chosen)])
 
     def value(self, language: str, feature: str) -> str | None:
-        column = [each.id for each in self.features].index(feature)
+        column = [known.id for known in self.features].index(feature)
         number = self.values[self.languages.index(language), column]
         return dict(self.features[column].values).get(number)
 

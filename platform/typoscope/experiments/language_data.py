@@ -2,11 +2,13 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from typoscope.data.cldf import has_table, read_structure
+from typoscope.data.cldf import read_structure
+from typoscope.data.cldf_tables import is_cldf
 from typoscope.data.download import fetch
-from typoscope.data.feature_tables import read_feature_table
+from typoscope.data.feature_tables import WALS_ID, read_feature_table
 from typoscope.data.glottolog import Glottolog
 from typoscope.data.languages import GLOTTOCODE, language_code
 from typoscope.data.storage import Address, Location
@@ -43,29 +45,38 @@ def load_features(source: "Address | None", data: "Address | None") -> Typology:
     if source is None:
         return read_wals(fetch("wals", data=data))
     place = Location.of(source)
-    is_cldf = place.is_folder() or place.name.endswith(".json") or _is_value_table(place)
-    table = read_structure(place) if is_cldf else read_feature_table(place).typology()
-    lects = [_coded(each, is_cldf=is_cldf) for each in table.lects]
+    if is_cldf(place):  # A data set's own IDs may only look like ISO codes.
+        table = read_structure(place)
+        lects = list(table.lects)
+    else:
+        table = read_feature_table(place).typology()
+        lects = _coded(table.lects, data)
     if not all(e.family and e.macroarea and (e.code or not e.glottocode) for e in lects):
         glottolog = Glottolog(fetch("glottolog", data=data))
         # Sources name families differently, so a mix could give one family two names.
-        own_families = all(each.family for each in lects)
-        lects = [_completed(each, glottolog, own_family=own_families) for each in lects]
-    if unplaced := [each.name for each in lects if not each.family]:
+        own_families = all(lect.family for lect in lects)
+        lects = [_completed(lect, glottolog, own_family=own_families) for lect in lects]
+    if unplaced := [lect.name for lect in lects if not lect.family]:
         logger.warning("%s: left out for having no known family: %s.", source, listing(unplaced))
-    rows = [row for row, each in enumerate(lects) if each.family]
+    rows = [row for row, lect in enumerate(lects) if lect.family]
     return replace(table, lects=tuple(lects)).select(rows).by_language()
 
 
-def _is_value_table(file: Location) -> bool:
-    return file.plain_name == "values.csv" and has_table(file, "languages")
+def _coded(lects: Sequence[Lect], data: "Address | None") -> list[Lect]:
+    """A table's lects, with the codes that their names stand for."""
+    entries = {}
+    if any(lect.id.startswith(WALS_ID) and not (lect.code or lect.glottocode) for lect in lects):
+        entries = {WALS_ID + e.id: e for e in read_structure(fetch("wals", data=data)).lects}
 
+    def coded(lect: Lect) -> Lect:
+        if (entry := entries.get(lect.id)) and not (lect.code or lect.glottocode):
+            return replace(entry, family=lect.family, genus=lect.genus, macroarea=lect.macroarea)
+        if GLOTTOCODE.fullmatch(lect.id):
+            lect = replace(lect, glottocode=lect.glottocode or lect.id)
+        key = lect.code or ("" if lect.glottocode else lect.id)
+        return replace(lect, code=key and language_code(key))
 
-def _coded(lect: Lect, *, is_cldf: bool) -> Lect:
-    if GLOTTOCODE.fullmatch(lect.id):
-        return replace(lect, glottocode=lect.glottocode or lect.id)
-    # A data set's own IDs may only look like ISO codes.
-    return lect if is_cldf else replace(lect, code=language_code(lect.code or lect.id))
+    return [coded(lect) for lect in lects]
 
 
 def _completed(lect: Lect, glottolog: Glottolog, *, own_family: bool) -> Lect:

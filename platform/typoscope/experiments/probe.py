@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from typoscope.data.languages import candidates, match_languages
+from typoscope.data.languages import Spellings, candidates
 from typoscope.data.storage import Address
 from typoscope.data.typology import Typology
 from typoscope.data.vectors import LanguageVectors
@@ -109,8 +109,7 @@ def compare(
     classifier: Classifier,
     seeds: Sequence[int],
 ) -> list[ProbeResult]:
-    known = set(typology.languages)
-    matches = {name: match_languages(each.languages, known) for name, each in sets.items()}
+    matches = {name: typology.match(vectors.languages) for name, vectors in sets.items()}
     common = sorted(set.intersection(*(set(each.values()) for each in matches.values())))
     folds = Probe(typology, common, area=area, protocol=protocol, seeds=seeds)
     metric = folds.metric
@@ -164,13 +163,15 @@ def _why_not(folds: Probe) -> str:
 
 
 def _report_matches(name: str, vectors: LanguageVectors, typology: Typology, source: str) -> None:
-    matches = match_languages(vectors.languages, set(typology.languages))
+    matches = typology.match(vectors.languages)
     unmatched = [code for code in vectors.languages if code not in matches]
     counts = len(matches), *vectors.values.shape
     missing = f" Not matched: {listing(unmatched)}." if unmatched else ""
     logger.info(
         "%s: %s has %d of its %d languages, of %d dimensions.%s", name, source, *counts, missing
     )
-    for key in unmatched[:_MOST_HINTS]:
-        if meanings := candidates(key):
-            logger.warning("%s: %r may mean %s. Give its code.", name, key, listing(meanings))
+    if names := [key for key in unmatched if len(key) > 3 or key.istitle()][:_MOST_HINTS]:
+        spellings = Spellings((lect.name, lect.code) for lect in typology.lects if lect.code)
+        for key in names:
+            if meanings := candidates(key) or spellings.near(key):
+                logger.warning("%s: %r may mean %s. Give its code.", name, key, listing(meanings))

@@ -17,7 +17,7 @@ COLUMNS = (
 def imputed_tables(result: Any) -> list[Table]:
     about = ", ".join(filter(None, (result.iso639_3, result.genus, result.family)))
     title, columns = result.language + f" ({about})" * bool(about), ("WALS", "feature", "value")
-    attested = [(key, _short(v.name), v.value, v.source) for key, v in result.attested.items()]
+    attested = [(key, _short(v.name), v.value, _source(v)) for key, v in result.attested.items()]
     tables = [Table(f"{title}: attested", (*columns, "source"), attested)]
     notes = {
         False: ("predicted", "These are predictions, not evidence."),
@@ -38,16 +38,21 @@ def imputed_tables(result: Any) -> list[Table]:
 
 def imputed_records(results: Sequence[Any]) -> Table:
     rows: list[Row] = []
-    for each in results:
-        names = each.language, each.iso639_3, each.glottocode, each.wals_id
-        for key, found in (each.attested | each.predicted).items():
+    for result in results:
+        names = result.language, result.iso639_3, result.glottocode, result.wals_id
+        for key, found in (result.attested | result.predicted).items():
             standing = (
                 ("predicted", round(found.probability, 4))
-                if key in each.predicted
+                if key in result.predicted
                 else (_STATUSES[found.source], None)
             )
-            rows.append((*names, key, found.name, found.value, *standing, is_conditional(key)))
-    return Table("", COLUMNS, rows)
+            value = key, found.name, found.value, *standing, is_conditional(key)
+            rows.append((*names, *value, result.requested))
+    return Table("", (*COLUMNS, "requested"), rows)
+
+
+def _source(attested: Any) -> str:
+    return str(attested.source) + f" (WALS: {attested.replaces})" * bool(attested.replaces)
 
 
 def _short(name: str) -> str:

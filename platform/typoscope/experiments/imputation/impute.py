@@ -11,13 +11,13 @@ from typoscope.data.feature_tables import read_feature_table
 from typoscope.data.languages import match_languages
 from typoscope.data.outputs import noting_inputs
 from typoscope.data.storage import Address, Location
-from typoscope.data.typology import MISSING, Typology
+from typoscope.data.typology import MISSING, Lect, Typology
 from typoscope.data.vectors import LanguageVectors
 from typoscope.data.wals import is_conditional
 from typoscope.errors import TyposcopeError, listing
 from typoscope.experiments.imputation.cache import cached_imputer
 from typoscope.experiments.imputation.lookup import Lookup
-from typoscope.experiments.imputation.requests import gather
+from typoscope.experiments.imputation.requests import Asked, Request, gather
 from typoscope.experiments.language_data import load_vectors
 from typoscope.probing.imputation.completion import Completion, Observation, complete
 from typoscope.probing.imputation.imputer import no_vectors
@@ -34,6 +34,7 @@ class AttestedValue:
     name: str  # the feature's
     value: str
     source: str  # WALS or user
+    replaces: str | None = None  # WALS's value, if the user gave another
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,14 @@ class PredictedValue:
 @dataclass(frozen=True)
 class Imputation:
     language: str
-    iso639_3: str
+    iso639_3: str  # of the language that was asked for, whose entry may stand for others too
     glottocode: str
     wals_id: str  # empty if WALS does not have the language
     family: str
     genus: str
     attested: dict[str, AttestedValue] = field(default_factory=dict)  # by feature
     predicted: dict[str, PredictedValue] = field(default_factory=dict)
+    requested: str = ""  # the code or name as it was given
 
 
 @noting_inputs()
@@ -68,11 +70,13 @@ def impute(
 ) -> list[Imputation]:
     """Predict each missing feature of some languages, given by ISO 639 code, Glottocode or name.
 
+    There is one result for each, in the same order.
+
     `known` is a table of further values, `corpus` one language's tagged text, and `vectors` a file
     that also covers many of WALS's languages. `out` is a folder for the result as CSV and CLDF. If
     no language is named, that holds all of WALS, and only the languages of `known` are returned.
     """
-    if not all(isinstance(each, str) for each in languages):
+    if not all(isinstance(language, str) for language in languages):
         raise TyposcopeError('Give each language as an argument: impute("deu", "fra").')
     if corpus is not None and len(languages) != 1:
         raise TyposcopeError("A corpus is of one language. Name it, with a code or any new name.")
@@ -105,7 +109,7 @@ def impute(
     )
     if out is not None:
         write_completed(completion, {each.id for each in wals.lects}, Location.of(out))
-    return [_imputation(completion, row, wals) for row in request.named]
+    return [_imputation(completion, request, asked) for asked in request.asked]
 
 
 def _observe(corpus: Address, wals: Typology) -> dict[int, Observation]:
@@ -134,9 +138,14 @@ def _aligned(
     """A row for each lect of the two tables, of zeros if it has no vector."""
     values = np.vstack([unit_vectors(vectors.values), np.zeros_like(vectors.values[:1])])
     row_of, tables = {code: row for row, code in enumerate(vectors.languages)}, []
+
+    def vector_row(language: str, lect: Lect) -> int:
+        """One at a time, since Serbian and Croatian may both take Serbo-Croatian's vector."""
+        matches = (match_languages([code], row_of).get(code) for code in (language, *lect.covers))
+        return next((row_of[match] for match in matches if match), -1)
+
     for table in (wals, asked):
-        matches = match_languages(table.languages, row_of)
-        tables.append(values[[row_of.get(matches.get(each, ""), -1) for each in table.languages]])
+        tables.append(values[list(map(vector_row, table.languages, table.lects))])
     if (count := int(tables[0].any(axis=1).sum())) < _FEWEST_VECTORS:
         raise TyposcopeError(
             f"{source} has {count} of WALS's languages, and what vectors say is learnt from at "
@@ -149,15 +158,18 @@ def _aligned(
     return tables[0], tables[1]
 
 
-def _imputation(completion: Completion, row: int, wals: Typology) -> Imputation:
-    lect = completion.known.lects[row]
-    wals_id = lect.id if any(each.id == lect.id for each in wals.lects) else ""
-    result = Imputation(lect.name, lect.code, lect.glottocode, wals_id, lect.family, lect.genus)
-    for column, feature in enumerate(wals.features):
+def _imputation(completion: Completion, request: Request, asked: Asked) -> Imputation:
+    lect = completion.known.lects[row := asked.row]
+    keys = lect.name, lect.code, lect.glottocode, request.entries[row]
+    result = Imputation(*keys, lect.family, lect.genus, requested=asked.key)
+    for column, feature in enumerate(completion.known.features):
         names, guesses = dict(feature.values), completion.guesses.get(column)
         if (number := completion.known.values[row, column]) in names:
             source = "user" if completion.given[row, column] else "WALS"
-            result.attested[feature.id] = AttestedValue(feature.name, names[number], source)
+            replaced = names.get(request.attested[row, column]) if source == "user" else None
+            result.attested[feature.id] = AttestedValue(
+                feature.name, names[number], source, replaced
+            )
         elif guesses is not None and row in guesses.rows:  # The feature may not apply to it.
             chances = guesses.probabilities[np.searchsorted(guesses.rows, row)]
             order = np.argsort(-chances, kind="stable")

@@ -1,11 +1,12 @@
 """Find the language that a user means, in WALS or else in Glottolog."""
 
-import logging
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,11 +15,13 @@ from typoscope.data.feature_tables import WALS_ID
 from typoscope.data.glottolog import Glottolog
 from typoscope.data.languages import (
     GLOTTOCODE,
+    Spellings,
     candidates,
     language_code,
     match_languages,
     named_code,
     plain_name,
+    retirement,
     spelt_code,
     varieties,
 )
@@ -26,113 +29,178 @@ from typoscope.data.storage import Address
 from typoscope.data.typology import MISSING, Lect, Typology
 from typoscope.errors import TyposcopeError, listing
 
-logger = logging.getLogger(__name__)
+
+class AmbiguousLanguageError(TyposcopeError):
+    @classmethod
+    def of(cls, key: str, meanings: Sequence[str]) -> Self:
+        return cls(f"{key!r} may mean {listing(meanings, most=12)}. Give the code that you mean.")
 
 
 class Lookup:
+    """What it finds has the ID of WALS's entry or Glottolog's, and the code that was asked for."""
+
     def __init__(self, wals: Typology, data: "Address | None") -> None:
         # Of several entries for a language, the fullest comes first.
         order = np.argsort(-(wals.values != MISSING).sum(axis=1), kind="stable")
         self._entries, self._data = [wals.lects[row] for row in order], data
+        self._by_id = {entry.id: entry for entry in self._entries}
+        self._by_glottocode = {e.glottocode: e for e in reversed(self._entries)}
+        self._by_code = {e.code: e for e in reversed(self._entries)}
+        self._covered = {code: e.code for e in reversed(self._entries) for code in e.covers}
+        self._by_name = defaultdict[str, list[Lect]](list)
+        for entry in self._entries:
+            self._by_name[plain_name(entry.name)].append(entry)
 
     def find(self, key: str) -> Lect | None:
-        """By ISO 639 code, Glottocode, name or `wals:ID`. A bare code is never WALS's own."""
+        """By code, tag, Glottocode, name or `wals:ID`. A bare code is never WALS's own."""
         if not (key := key.strip()):
             raise TyposcopeError("The language's name is empty. Give its code or English name.")
         if key.startswith(WALS_ID):
-            return next((e for e in self._entries if e.id == key.removeprefix(WALS_ID)), None)
-        if GLOTTOCODE.fullmatch(key):
-            return self._entry(glottocode=key) or self._outside(self._glottolog.find(key))
-        if code := spelt_code(key):
+            return self._by_id.get(key.removeprefix(WALS_ID))
+        if GLOTTOCODE.fullmatch(glottocode := key.lower()):
+            found = self._by_glottocode.get(glottocode)
+            return found or self._outside(self._glottolog.find(glottocode))
+        if (code := spelt_code(key)) and (len(key) <= 3 or plain_name(key) not in self._by_name):
             return self._coded(code)
         named = self._named(key)
-        if not named and (meanings := self._meanings(key)):
-            raise _ambiguous(key, meanings)
-        if len(named) > 1:
-            raise _ambiguous(key, _choices(named))
-        if named and plain_name(named[0].name) != plain_name(key):
-            twins = [e for e in self._entries if e.code and e.code == named[0].code]
-            taken, *others = _choices(list(dict.fromkeys([*named, *twins])))
-            also = f" WALS also has {listing(others)}." if others else ""
-            logger.info("%s is taken as %s.%s", key, taken, also)
+        if len(named) != 1 and (meanings := self._choices(named) or self._meanings(key)):
+            raise AmbiguousLanguageError.of(key, meanings)
         # `Deu` is a code only when it is no name at all.
         return named[0] if named else self._coded(language_code(key))
 
+    def identify(self, own: Lect) -> Lect | None:
+        """A lect of a user's table, by the most exact of its names that is known."""
+        entry = self._by_id.get(own.id)
+        is_copy = entry and (entry.name, entry.glottocode) == (own.name, own.glottocode)
+        wals_id = WALS_ID + own.id if is_copy else own.id * own.id.startswith(WALS_ID)
+        keys = filter(None, (wals_id, own.glottocode, own.code, *own.covers, own.name))
+        found = next(filter(None, map(self.find, keys)), None)
+        if found and own.code:  # The table may say which of an entry's languages it means.
+            with suppress(AmbiguousLanguageError):
+                coded = self.find(own.code)
+                return coded if coded and coded.id == found.id else found
+        return found
+
+    def is_same(self, first: Lect, second: Lect) -> bool:
+        """Serbian and Croatian are each their one entry's language, but not each other."""
+        codes, own = (first.code, second.code), self._by_id.get(first.id, first).code
+        return first.id == second.id and (first.code == second.code or own in codes)
+
+    def remark(self, key: str, lect: Lect) -> str:
+        """Which of WALS's entries stands for the language, if the user may expect another."""
+        if (entry := self._by_id.get(lect.id)) is None or key.startswith(WALS_ID):
+            return ""
+        twins = [e for e in self._entries if lect.code and lect.code in (e.code, *e.covers)]
+        is_exact = lect.code == entry.code and not any(twin.covers for twin in twins)
+        is_code = key.lower() == entry.glottocode or spelt_code(key)
+        if plain_name(key) == plain_name(entry.name) or (is_code and is_exact):
+            return ""
+        taken, *others = self._choices(list(dict.fromkeys([entry, *twins])))
+        return f"{key} is taken as {taken}." + f" WALS also has {listing(others)}." * bool(others)
+
+    def unknown(self, key: str) -> str:
+        """That `find` has no such language, with what may be meant."""
+        glottolog = self._glottolog
+        if notice := retirement(key.lower()):
+            return f"ISO 639 has retired the code {key}. {notice.ret_remedy}".strip(" .") + "."
+        if not GLOTTOCODE.fullmatch(key):
+            cause = f"No language is called {key!r}."
+            hints = self._spellings.near(key)
+        elif key in glottolog.names and key not in glottolog.retired:
+            cause = f"{key} is {glottolog.names[key]}, a family of languages."
+            hints = self._choices([e for e in self._entries if key in self._lineage(e)])
+        else:
+            # A Glottocode starts with the first letters of its language's name.
+            cause = f"The Glottocode {key} is retired, or misspelt."
+            alike = [entry for entry in self._entries if entry.name.lower().startswith(key[:4])]
+            hints = self._choices(sorted(alike, key=lambda entry: len(entry.name)))
+        return cause + f" Did you mean {listing(hints, most=5)}?" * bool(hints)
+
     def refusal(self, key: str) -> TyposcopeError:
         return TyposcopeError(
-            f"No language is called {key!r}. Give its ISO 639 code, Glottocode or English name. "
-            "For one that has none, give what is known of it with --known or --corpus."
+            f"{self.unknown(key)} Give a language's ISO 639 code, Glottocode or English name. For "
+            "one that has none, give what is known of it with --known or --corpus."
         )
 
     def _named(self, name: str) -> list[Lect]:
-        named = [each for each in self._entries if plain_name(each.name) == plain_name(name)]
+        named = list(self._by_name.get(plain_name(name), ()))
+        codes = {code for entry in named for code in (entry.code, *entry.covers)}
         # A name that ISO gives to one language, WALS may give to another.
-        if (code := named_code(name)) and not match_languages([code], {e.code for e in named}):
+        if (code := named_code(name)) and not match_languages([code], codes):
             named += filter(None, [self._coded(code)])
         return named or list(filter(None, map(self._outside, self._glottolog.named(name))))
 
     def _meanings(self, name: str) -> list[str]:
         """The languages whose names hold this one."""
         word = re.compile(rf"\b{re.escape(plain_name(name))}\b")
-        alike = [each for each in self._entries if word.search(plain_name(each.name))]
-        codes = tuple(f"({each.code})" for each in alike)
-        return [*_choices(alike), *(each for each in candidates(name) if not each.endswith(codes))]
+        alike = [e for known, named in self._by_name.items() if word.search(known) for e in named]
+        codes = tuple(f"({entry.code})" for entry in alike)
+        return [*self._choices(alike), *(c for c in candidates(name) if not c.endswith(codes))]
 
     @cached_property
     def _glottolog(self) -> Glottolog:
         return Glottolog(fetch("glottolog", data=self._data))
 
-    def _entry(self, *, glottocode: str) -> Lect | None:
-        return next((each for each in self._entries if each.glottocode == glottocode), None)
+    @cached_property
+    def _spellings(self) -> Spellings:
+        lects = [*self._glottolog.lects.values(), *reversed(self._entries)]
+        return Spellings((lect.name, self._key(lect)) for lect in lects)
+
+    def _lineage(self, lect: Lect) -> tuple[str, ...]:
+        return self._glottolog.lineage(lect.glottocode)
+
+    def _entry(self, code: str) -> Lect | None:
+        """The one for this language alone, or else one that stands for it among others."""
+        partner = code and match_languages([code], self._by_code, self._covered).get(code)
+        return replace(self._by_code[partner], code=code) if partner else None
 
     def _coded(self, code: str) -> Lect | None:
-        partner = match_languages([code], {each.code for each in self._entries}).get(code)
-        found = next((each for each in self._entries if each.code == partner), None)
-        covered = () if found else varieties(code)
-        if members := [each for each in self._entries if each.code in covered]:
-            raise _ambiguous(code, _choices(members))
-        return found or self._outside(self._glottolog.find(code))
+        if found := self._entry(code):
+            return found
+        if members := [entry for entry in self._entries if entry.code in varieties(code)]:
+            raise AmbiguousLanguageError.of(code, self._choices(members))
+        successor = notice.change_to if (notice := retirement(code)) else ""
+        found = self._outside(self._glottolog.find(successor or code))
+        return found and replace(found, code=code)
 
     def _outside(self, lect: Lect | None) -> Lect | None:
-        return lect and (self._entry(glottocode=lect.glottocode) or self._placed(lect))
+        """WALS's entry for Glottolog's lect, or else the lect itself."""
+        if lect is None:
+            return None
+        # Glottolog keeps no place or kin for a retired lect, so nothing could be said of it.
+        is_retired = lect.id in self._glottolog.retired and (not lect.code or retirement(lect.code))
+        entry = self._by_glottocode.get(lect.glottocode) or self._entry(lect.code)
+        return entry or (None if is_retired else lect)
 
-    def _placed(self, lect: Lect) -> Lect:
+    def _key(self, lect: Lect) -> str:
+        """The plainest key that finds this very lect."""
+        if lect.id not in self._by_id:
+            return lect.code or lect.glottocode
+        is_first = lect.code and self._by_code.get(lect.code, lect).id == lect.id
+        return lect.code if is_first else WALS_ID + lect.id
+
+    def _choices(self, lects: Sequence[Lect]) -> list[str]:
+        return [f"{lect.name} ({self._key(lect)})" for lect in lects]
+
+    def placed(self, lect: Lect) -> Lect:
         """Glottolog's language, in each of WALS's groups whose members' common clade holds it."""
-        lineage, language = self._glottolog.lineage, self._glottolog.language_of(lect)
-        own = lineage(lect.glottocode)
+        if lect.id in self._by_id or not lect.glottocode:
+            return lect
+        lineage, language = self._lineage, self._glottolog.language_of(lect)
+        own = lineage(lect)
         depths = {
-            each: sum(a == b for a, b in zip(own, lineage(each.glottocode), strict=False))
-            for each in self._entries
+            entry.id: sum(a == b for a, b in zip(own, lineage(entry), strict=False))
+            for entry in self._entries
         }
-        closest, groups = (
-            max(depths, key=depths.__getitem__),
-            dict.fromkeys(("family", "subfamily", "genus"), ""),
-        )
-        if depths[closest]:
+        closest = self._by_id[max(depths, key=depths.__getitem__)]
+        groups: dict[str, Any] = dict.fromkeys(("family", "subfamily", "genus"), "")
+        if depths[closest.id]:
             groups["family"] = closest.family
             for level in ("subfamily", "genus"):
                 name = getattr(closest, level)
-                members = [e for e in self._entries if getattr(e, level) == name and depths[e]]
-                clades = Counter(c for each in members for c in lineage(each.glottocode))
+                members = [e for e in self._entries if getattr(e, level) == name and depths[e.id]]
+                clades = Counter(clade for member in members for clade in lineage(member))
                 if {clade for clade, count in clades.items() if count == len(members)} <= set(own):
                     groups[level] = name
         place = language if np.isnan(lect.latitude) else lect
         return replace(lect, latitude=place.latitude, longitude=place.longitude, **groups)
-
-
-def _ambiguous(key: str, meanings: Sequence[str]) -> TyposcopeError:
-    return TyposcopeError(
-        f"{key!r} may mean {listing(meanings, most=12)}. Give the code that you mean."
-    )
-
-
-def _choices(lects: Sequence[Lect]) -> list[str]:
-    repeated = Counter(each.code for each in lects)
-    return [
-        f"{each.name} ({each.code if repeated[each.code] == 1 and each.code else _own_key(each)})"
-        for each in lects
-    ]
-
-
-def _own_key(lect: Lect) -> str:
-    return lect.id if lect.id == lect.glottocode else WALS_ID + lect.id

@@ -2,26 +2,54 @@
 
 import logging
 import math
-import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.data.feature_tables import FeatureTable
-from typoscope.data.typology import MISSING, Feature, Lect, Typology
+from typoscope.data.languages import plain_name
+from typoscope.data.typology import MISSING, Lect, Typology
 from typoscope.errors import TyposcopeError, listing
-from typoscope.experiments.imputation.lookup import Lookup
+from typoscope.experiments.imputation.known_values import overlay
+from typoscope.experiments.imputation.lookup import AmbiguousLanguageError, Lookup
 
 logger = logging.getLogger(__name__)
+
+_NEW = "new-"  # starts the ID of a language that is in neither WALS nor Glottolog
+
+
+class Asked(NamedTuple):
+    key: str  # as the user wrote it
+    row: int
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
     table: Typology  # WALS's values, and over them the user's
-    given: NDArray[np.bool_]  # [languages, features], those that only the user has
-    named: Sequence[int]  # the rows that the user named, in the command or else in the table
+    attested: NDArray[np.int16]  # [languages, features], WALS's values alone
+    entries: Sequence[str]  # the ID of each row's entry in WALS, or empty
+    asked: Sequence[Asked]  # in the command, or else in the table
+
+    @property
+    def given(self) -> NDArray[np.bool_]:
+        """[languages, features], the values that only the user has."""
+        return np.not_equal(self.table.values, self.attested)
+
+
+class _Subject(NamedTuple):
+    """A language, and the lects of the user's table whose values count for it."""
+
+    lect: Lect
+    sources: tuple[str, ...] = ()
+    variety: str = ""  # the table's own name for it, if that stands beside a code
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.lect.id, self.lect.code, self.sources
 
 
 def gather(
@@ -37,48 +65,112 @@ def gather(
 
     A name that nobody knows is a new language if `known` has it, or if it is `described` otherwise.
     """
-    listed = dict(known.lects) if known else {}
-    if known and "" in listed:
-        if len(languages) != 1:
-            raise TyposcopeError(
-                f"{known.file} names no language. Add a column `language`, or name one."
-            )
-        listed = {languages[0]: replace(listed[""], name=languages[0])}
-    found, lects = dict[str, str](), dict[str, Lect]()  # names to IDs, and IDs to lects
-    keys = {each.name: key for key, each in listed.items()}  # A table may have names beside codes.
-    for name in dict.fromkeys([*listed, *languages]):
-        if (lect := lects.get(found.get(keys.get(name, name), "")) or lookup.find(name)) is None:
-            if name not in listed and not described:
-                raise lookup.refusal(name)
-            logger.warning("%r is in neither WALS nor Glottolog, and is taken as new.", name)
-            lect = Lect(f"new-{len(found) + 1}", listed[name].name if name in listed else name)
-        found[name], lect = lect.id, lects.get(lect.id, lect)
-        lects[lect.id] = _described(lect, listed[name], wals) if name in listed else lect
-    asked = list(dict.fromkeys(found[name] for name in languages or listed))
-    start = {each.id: each for each in wals.lects} if everything and not languages else {}
-    chosen = start | {key: lects[key] for key in asked}
-    rows = {key: row for row, key in enumerate(chosen)}
-    attested = np.full((len(chosen), len(wals.features)), MISSING, np.int16)
-    for each, own in zip(wals.lects, wals.values, strict=True):
-        if each.id in rows:
-            attested[rows[each.id]] = own
-    values = attested.copy()
+    if known and "" in known.lects:
+        known = _about(known, languages)
+    listed, own = (_listed(known, lookup), known.lects) if known else ([], {})
+    if languages:
+        found = {
+            key: _subject(key, listed, own, lookup, described) for key in dict.fromkeys(languages)
+        }
+        asked = [(key, found[key]) for key in languages]
+    else:
+        asked = [(own[subject.sources[0]].name, subject) for subject in listed]
+    if known and not any(subject.sources for _, subject in asked):
+        raise TyposcopeError(
+            f"{known.file} has values for {listing(lect.name for lect in own.values())}, and none "
+            f"for {listing(languages)}. Name the language as the file does."
+        )
+    whole = wals.lects if everything and not languages else ()
+    subjects, row_of = _rows([subject for _, subject in asked], whole)
+    in_wals = {lect.id: row for row, lect in enumerate(wals.lects)}
+    attested = np.full((len(subjects), len(wals.features)), MISSING, np.int16)
+    entries, lects = [], []
+    for row, (key, (lect, sources, _)) in enumerate(subjects.items()):
+        entries.append(lect.id * (lect.id in in_wals))
+        if lect.id in in_wals:
+            attested[row] = wals.values[in_wals[lect.id]]
+        elif lect.id.startswith(_NEW):
+            logger.warning("%s It is taken as a new language.", lookup.unknown(lect.name))
+        lect = lookup.placed(lect)
+        for source in sources:
+            lect = _described(lect, own[source], wals)
+        lects.append(replace(lect, id=key))
+    table = Typology(tuple(lects), wals.features, attested.copy())
     if known:
-        if rows.keys().isdisjoint(found[name] for name in listed):
-            raise TyposcopeError(
-                f"{known.file} has values for {listing(listed)}, and none for "
-                f"{listing(languages)}. Name the language as the file does."
-            )
-        columns = {k.casefold(): n for n, f in enumerate(wals.features) for k in (f.id, f.name)}
-        for cell in known.cells:
-            column = _column(columns, cell.feature, place := f"{known.file}:{cell.line}")
-            number = _number(wals.features[column], cell.value, place)
-            if (row := rows.get(found[cell.language or languages[0]])) is not None:
-                if values[row, column] not in (MISSING, number):
-                    logger.warning("%s: this replaces another value for %s.", place, cell.feature)
-                values[row, column] = number
-    table = Typology(tuple(chosen.values()), wals.features, values)
-    return Request(table, values != attested, [rows[key] for key in asked])
+        overlay(table, [subject.sources for subject in subjects.values()], known)
+    rows = [Asked(key, row_of[subject.identity]) for key, subject in asked]
+    return Request(table, attested, entries, rows)
+
+
+def _about(known: FeatureTable, languages: Sequence[str]) -> FeatureTable:
+    """A table that names no language is about the one in the command."""
+    if len(set(languages)) != 1:
+        raise TyposcopeError(
+            f"{known.file} names no language. Add a column `language`, or name one."
+        )
+    name = languages[0]
+    cells = [cell._replace(language=name) for cell in known.cells]
+    return replace(known, lects={name: replace(known.lects[""], id=name, name=name)}, cells=cells)
+
+
+def _listed(known: FeatureTable, lookup: Lookup) -> list[_Subject]:
+    """The table's lects, bar ambiguous ones. `de` and `German` are one, and two dialects two."""
+    subjects, unclear = dict[tuple[str, ...], _Subject](), []
+    for number, (key, own) in enumerate(known.lects.items(), start=1):
+        try:
+            lect = lookup.identify(own) or Lect(f"{_NEW}{number}", own.name)
+        except AmbiguousLanguageError as error:
+            unclear.append(f"{known.file}: {error}")
+            continue
+        variety = "" if own.name == own.id else _spelling(own.name)
+        identity = lect.id, lect.code, "" if variety == _spelling(lect.name) else variety
+        sources = subjects[identity].sources if identity in subjects else ()
+        subjects[identity] = _Subject(lect, (*sources, key), identity[2])
+    if unclear and not subjects:
+        raise TyposcopeError(unclear[0])
+    for message in unclear:
+        logger.warning("%s Its values are left out.", message)
+    return list(subjects.values())
+
+
+def _subject(
+    key: str, listed: Sequence[_Subject], own: Mapping[str, Lect], lookup: Lookup, described: bool
+) -> _Subject:
+    """A name that the table has means what it means there."""
+    name = _spelling(key)
+    named = [s for s in listed if any(_spelling(own[k].name) == name for k in s.sources)]
+    if len(named) == 1 and named[0].variety:
+        return named[0]
+    if (lect := named[0].lect if len(named) == 1 else lookup.find(key)) is None:
+        if not (described or named):
+            raise lookup.refusal(key)
+        lect = named[0].lect if named else Lect(f"{_NEW}0", key)
+    if remark := lookup.remark(key, lect):
+        logger.info("%s", remark)
+    alike = [subject for subject in listed if lookup.is_same(subject.lect, lect)]
+    # Its dialects speak for a language only if the table does not have the language itself.
+    chosen = [subject for subject in alike if not subject.variety] or alike
+    return _Subject(lect, tuple(source for subject in chosen for source in subject.sources))
+
+
+def _spelling(name: str) -> str:
+    """Case tells the name `Ika` from the code `ika`, and nothing in longer names."""
+    return plain_name(name) if len(name) > 3 else name
+
+
+def _rows(
+    asked: Sequence[_Subject], whole: Sequence[Lect]
+) -> tuple[dict[str, _Subject], dict[tuple[object, ...], int]]:
+    """The rows by their IDs, and each subject's place. The first to share an entry takes its ID."""
+    subjects = {lect.id: _Subject(lect) for lect in whole}
+    keys, uses = dict[tuple[object, ...], str](), Counter[str]()
+    for subject in asked:
+        if subject.identity not in keys:
+            uses[key := subject.lect.id] += 1
+            keys[subject.identity] = key if uses[key] == 1 else f"{key}-{uses[key]}"
+            subjects[keys[subject.identity]] = subject
+    places = {key: row for row, key in enumerate(subjects)}
+    return subjects, {identity: places[key] for identity, key in keys.items()}
 
 
 def _described(lect: Lect, own: Lect, wals: Typology) -> Lect:
@@ -96,25 +188,3 @@ def _described(lect: Lect, own: Lect, wals: Typology) -> Lect:
             return lect if same else replace(lect, family=kin_of.family, subfamily="", genus="")
     logger.warning("WALS has no group %r, so that tells nothing.", own.genus or own.family)
     return lect if lect.family else replace(lect, family=own.family, genus=own.genus)
-
-
-def _column(columns: Mapping[str, int], feature: str, place: str) -> int:
-    """A heading may start with the ID and go on as it likes."""
-    leading = re.match(r"\d+[a-z]\b", name := feature.casefold())
-    if (column := columns.get(leading[0] if leading else name)) is None:
-        raise TyposcopeError(
-            f"{place}: WALS has no feature {feature!r}. Give its ID, such as 81A, or leave it out."
-        )
-    return column
-
-
-def _number(feature: Feature, value: str, place: str) -> int:
-    for number, name in feature.values:
-        spellings = str(number), name, f"{number} {name}", f"{feature.id}-{number}"
-        if value.casefold().removeprefix("'") in map(str.casefold, spellings):
-            return number
-    choices = listing((f"{number} {name}" for number, name in feature.values), most=30)
-    raise TyposcopeError(
-        f"{place}: {value!r} is no value of {feature.id}. Give the number or the name of one "
-        f"of {choices}."
-    )

@@ -1,0 +1,70 @@
+"""`probe` gives the same result for the same languages and values, however they are written."""
+
+from pathlib import Path
+
+import pytest
+
+from typoscope import probe
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+@pytest.fixture
+def run(data_set):
+    data_set("wals")
+
+    def result(vectors, features=None, **options):
+        options |= {"protocol": "random", "seeds": 1, "data": data_set("glottolog").parent}
+        return probe(CASES / vectors, features=features and CASES / features, **options)
+
+    return result
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        "clean-cldf",
+        "cldf-code-id",
+        "cldf-several-values",
+        "cldf-values-only",
+        "long-cell.csv",
+        "two-lects-one-glottocode.csv",
+        "wals-code-and-iso.csv",
+        "wals-code-only.csv",
+    ],
+)
+def test_one_feature_in_many_forms(run, features, caplog):
+    found = run("clean.vec", features)
+    assert (found.languages, len(found.features), found.accuracy) == (18, 1, 1)
+    assert found.baseline == pytest.approx(8 / 18)
+    assert "left out" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("features", "twin"),
+    [("nfd-value.csv", "nfd-value-twin.csv"), ("title-row.csv", "clean-features.csv")],
+)
+def test_a_table_gives_what_its_twin_does(run, features, twin):
+    found = run("clean.vec", features)
+    assert (found, found.accuracy) == (run("clean.vec", twin), 1)
+
+
+def test_a_cldf_table_on_its_own_is_read_by_its_codes(run, tmp_path):
+    (tmp_path / "orders.csv").write_bytes((CASES / "cldf-code-id/values.csv").read_bytes())
+    assert run("clean.vec", tmp_path / "orders.csv").baseline == pytest.approx(8 / 18)
+
+
+def test_cantonese_is_not_averaged_into_mandarin(run):
+    found, twin = (run(name, area="morphology") for name in ("zh-yue.vec", "zh-yue-twin.vec"))
+    assert (found.languages, found.features) == (20, twin.features)
+
+
+def test_entries_with_several_codes_are_probed_and_a_misspelling_is_pointed_out(
+    run, tmp_path, caplog
+):
+    rows = (CASES / "clean.vec").read_text().splitlines()[1:]
+    more = [f"{key} 0 0 0 1" for key in ("azj", "khc", "Icelandik")]
+    (tmp_path / "a.vec").write_text("\n".join(rows + more))
+    found = run(tmp_path / "a.vec", area="morphology")
+    assert (found.languages, found.unmatched) == (20, ["Icelandik"])
+    assert "'Icelandik' may mean Icelandic (isl)" in caplog.text

@@ -1,0 +1,155 @@
+"""Which language `impute` answers for, and with which of the user's values."""
+
+import csv
+import io
+import os
+from pathlib import Path
+
+import pycldf
+import pytest
+
+from helpers import typoscope
+from typoscope import TyposcopeError, impute
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+@pytest.fixture
+def ask(cut_down_data, tmp_path):
+    def results(*languages, known=None, **options):
+        if isinstance(known, str):
+            (tmp_path / "known.csv").write_text(known)
+            known = tmp_path / "known.csv"
+        return impute(*languages, known=known, data=cut_down_data, **options)
+
+    return results
+
+
+def given(result):
+    return {key: found.value for key, found in result.attested.items() if found.source == "user"}
+
+
+def test_each_request_has_its_own_result_in_order(ask, tmp_path):
+    keys = ["hrv", "srp", "de", "hrv", "German", "nb", "nn"]
+    results = ask(*keys, out=tmp_path / "out")
+    assert [r.iso639_3 for r in results] == ["hrv", "srp", "deu", "hrv", "deu", "nob", "nno"]
+    assert [r.wals_id for r in results] == ["scr", "scr", "ger", "scr", "ger", "nor", "nor"]
+    assert [r.requested for r in results] == keys
+    assert results[1].attested["81A"].value == "SVO"
+    written = pycldf.Dataset.from_metadata(tmp_path / "out/cldf/StructureDataset-metadata.json")
+    codes = [row["ISO639P3code"] for row in written["LanguageTable"]]
+    assert (written.validate(), codes) == (True, ["hrv", "srp", "deu", "nob", "nno"])
+
+
+def test_every_name_finds_the_entry_that_stands_for_it(ask):
+    expected = {
+        **dict.fromkeys(["azj", "az", "Azerbaijani", "North Azerbaijani", "nort2697"], "aze"),
+        **{"azb": "azi", "bhq": "tuk", "khc": "tuk", "uz": "uzb", "hsb": "sou"},
+        **{"zh-yue": "cnt", "zh": "mnd", "PT-BR": "por", "croa1245": "scr", "STAN1295": "ger"},
+        "mol": "rom",  # a retired code, and also the name of a language of New Guinea
+    }
+    results = ask(*expected, "zh-min-nan")
+    assert dict(zip(expected, (result.wals_id for result in results), strict=False)) == expected
+    assert (results[0].attested["81A"].value, results[-1].iso639_3) == ("SOV", "nan")
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [
+        ("Uspanteko", r"Did you mean Uspanteco \(usp\)\?"),
+        ("Faroses", r"Did you mean Faroese \(fao\)\?"),
+        ("yidd1255", r"retired.* Did you mean Yiddish \("),
+        ("germ1287", "Germanic, a family of languages"),
+        ("blu", r"retired the code blu. Split into .*Hmong Njua \[hnj\]"),
+        ("hmon1338", "retired"),
+    ],
+)
+def test_a_refusal_says_what_may_be_meant(ask, key, message):
+    with pytest.raises(TyposcopeError, match=message):
+        ask(key)
+
+
+@pytest.mark.parametrize(
+    ("language", "case"),
+    [
+        ("Faroese", "long-cell-known"),
+        ("Faroese", "wals-wide-download.csv"),
+        ("Faroese", "known-ambiguous-name"),
+        ("Limburgan", "known-two-lects"),
+    ],
+)
+def test_what_else_a_table_holds_does_not_block_it(ask, language, case):
+    (found,) = ask(language, known=CASES / case)
+    assert given(found) == {"81A": "SVO"}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Greek,81A,1",
+        "fra,81A,1\nfra,81A,3",
+        "fra,81A,no such order",
+        "Faroese,81A,SVO",
+        "fao,13A,1\nFaroese,13A,2\nfo,81A,2",
+    ],
+)
+def test_an_unclear_or_repeated_row_does_not_block_the_others(ask, rows):
+    (found,) = ask("fao", known=f"language,feature,value\nfao,81A,2\n{rows}\n")
+    assert given(found) == {"81A": "SVO"}
+
+
+def test_an_ambiguous_row_is_named_and_left_out(ask, caplog):
+    assert [r.iso639_3 for r in ask(known="language,81A\nGreek,1\nfao,2\n")] == ["fao"]
+    assert "'Greek' may mean" in caplog.text
+
+
+def test_a_column_that_is_no_feature_is_passed_over_unless_it_is_a_misspelt_one(ask, caplog):
+    (found,) = ask(known="language,speakers,81A\nfao,70000,2\n")
+    assert (given(found), "speakers" in caplog.text) == ({"81A": "SVO"}, True)
+    with pytest.raises(TyposcopeError, match="such as 83A"):
+        ask(known="language,Faeture 83A,81A\nfao,1,2\n")
+
+
+def test_languages_that_share_an_entry_keep_their_own_values(ask):
+    known = "language,81A\nhrv,SOV\nsrp,VSO\n"
+    for results in (ask("hrv", "srp", known=known), ask(known=known)):
+        assert [given(result) for result in results] == [{"81A": "SOV"}, {"81A": "VSO"}]
+    assert given(*ask("Serbian-Croatian", known="language,81A\nhrv,SOV\n")) == {"81A": "SOV"}
+
+
+def test_dialects_that_share_a_code_keep_their_own_values(ask):
+    north, south, limburgan = ask(known=CASES / "known-two-lects")
+    assert (given(north), given(south)) == ({"86A": "Genitive-Noun"}, {"86A": "Noun-Genitive"})
+    assert (south.requested, limburgan.language) == ("Faroese (south)", "Limburgan")
+    known = "iso,language,81A\nfao,Faroese (south),SOV\nfao,Faroese,SVO\n"
+    orders = [given(result)["81A"] for result in ask("fao", "Faroese (south)", known=known)]
+    assert orders == ["SVO", "SOV"]
+
+
+def test_a_languages_several_names_pool_their_values(ask):
+    (found,) = ask(known="language,feature,value\nfo,81A,2\nFaroese,13A,2\n")
+    assert given(found) == {"81A": "SVO", "13A": "Simple tone system"}
+
+
+def test_known_values_in_cldf_are_read_by_their_codes(ask, tmp_path):
+    (tmp_path / "codes.csv").write_text("ID,Parameter_ID,Name\na,81A,VSO\n")
+    (tmp_path / "values.csv").write_text("Language_ID,Parameter_ID,Value,Code_ID\nfaro1244,81A,1,a")
+    assert given(*ask(known=tmp_path)) == {"81A": "VSO"}
+
+
+def test_a_value_that_replaces_an_attested_one_says_which(ask, caplog):
+    (found,) = ask(known="language,81A,83A\neng,SOV,VO\n")
+    assert "known.csv:2: for English, 81A 'SOV' replaces WALS's 'SVO'." in caplog.text
+    assert (found.attested["81A"].replaces, found.attested["83A"].replaces) == ("SVO", None)
+
+
+def test_csv_is_utf8_in_an_ascii_locale(cut_down_data):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    arguments = "--known", CASES / "ascii-locale.csv", "--csv", "--data", cut_down_data
+    printed = typoscope("impute", *arguments, env=ascii_only, encoding="utf-8").stdout
+    rows = {row["feature"]: row for row in csv.DictReader(io.StringIO(printed))}
+    assert [rows["81A"][key] for key in ("language", "value", "status")] == [
+        "Lëmbi",
+        "SVO",
+        "given",
+    ]
