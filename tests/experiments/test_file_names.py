@@ -23,13 +23,6 @@ def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / LATIN)
 
 
-@pytest.fixture
-def treebanks(here):
-    write_artificial_treebanks(LATIN, names=("aa", "bb"), sentences=40)
-    Path(LATIN, "bb-ud-train.conllu").rename(f"{LATIN}/{LATIN}.conllu")
-    return LATIN
-
-
 def test_predict_reads_and_writes_such_names():
     Path("corpus").mkdir()
     file = shutil.copy(TURKISH, f"corpus/{LATIN}.txt")
@@ -50,12 +43,17 @@ def test_results_and_messages_spell_such_a_name_out():
 
 
 @pytest.mark.usefixtures("cluster")
-def test_a_treebank_is_named_after_such_a_file(treebanks, tmp_path):
+def test_a_treebank_is_named_after_such_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    treebanks, store = LATIN, f"{LATIN}/store"
+    write_artificial_treebanks(treebanks, names=("aa", "bb"), sentences=40)
+    Path(treebanks, "bb-ud-train.conllu").rename(f"{treebanks}/{LATIN}.conllu")
     assert measure(treebanks)[0].sentences == 80
     assert len(list(synthesize(f"{SHOWN}~aa@V", treebanks=treebanks))) == 40
-    computed = [featurize(treebanks=treebanks, out="store", synthetic=3).computed for _ in range(2)]
-    assert computed == [5, 0]
-    tables = FeatureStore("store").tables(["substrate"])
+    first = typoscope("featurize", "--treebanks", treebanks, "--out", store, "--workers", 1)
+    assert first.returncode == 0, first.stderr
+    assert featurize(treebanks=treebanks, out=store, synthetic=3).computed == 3
+    tables = FeatureStore(store).tables(["substrate"])
     assert {code for table in tables for code in table[0].to_pylist()} == {"aa", SHOWN}
 
 
@@ -65,9 +63,11 @@ def test_impute_reads_and_writes_such_names(cut_down_data):
     assert ",SVO,given," in Path(LATIN, "completed.csv").read_text()
 
 
-def test_where_such_a_name_cannot_work_the_message_says_so():
+def test_where_such_a_name_cannot_work_the_message_says_so(tmp_path):
     with pytest.raises(TyposcopeError, match=r"caf\\xe9/workspace: MLflow needs a path in UTF-8"):
         run("quickstart")
+    with pytest.raises(TyposcopeError, match=r"caf\\xe9: Ray cannot start"):
+        run("quickstart", workspace=tmp_path)
     with pytest.raises(TyposcopeError, match=r"caf\\xe9: the name is not UTF-8"):
         predict(f"s3://bucket/{LATIN}")
 

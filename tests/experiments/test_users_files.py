@@ -10,7 +10,9 @@ from matplotlib.figure import Figure
 
 from typoscope import TyposcopeError, impute, predict, run
 from typoscope.data.artificial import write_artificial_treebanks
+from typoscope.data.sigtyp import submission_text
 from typoscope.directionality.models import SHIPPED
+from typoscope.experiments.job_files import load_job
 from typoscope.runtime.cluster import Cluster
 
 TURKISH = Path(__file__).parents[2] / "examples/turkish.txt"
@@ -27,6 +29,10 @@ class WorkBeganError(Exception):
     pass
 
 
+def begin_work(*_):
+    raise WorkBeganError
+
+
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -36,11 +42,7 @@ def here(tmp_path, monkeypatch):
 @pytest.fixture
 def no_work(monkeypatch):
     """A job that passes its checks stops as it claims the workspace."""
-
-    def claim(*_):
-        raise WorkBeganError
-
-    monkeypatch.setattr(Cluster, "claim", claim)
+    monkeypatch.setattr(Cluster, "claim", begin_work)
 
 
 def everything():
@@ -208,3 +210,18 @@ def test_a_job_replaces_its_own_results_and_only_those():
     assert list((out / "model").iterdir()) == [out / "model/notes.txt"]
     edit(out / "report.html", "<h1>", "<h1>My ")
     refused("report.html is in the way", run, "job.yaml")
+
+
+@pytest.mark.parametrize("job", ["directionality-release", "embeddings-best", "sigtyp-2020"])
+def test_each_kind_of_results_is_told_without_a_record(job, monkeypatch):
+    shutil.copytree(RELEASED / "results", "d")
+    results = json.loads(Path("d/results.json").read_text())
+    results["job"] = load_job(job).model_dump(mode="json")
+    put("d/results.json", json.dumps(results, indent=1).encode())
+    shutil.copy(SHIPPED / "MODEL_CARD.md", "d/model")
+    put("d/submission.tab", submission_text({}).encode())
+    for area in ("phonology", "morphology", "word-order"):
+        put(f"d/{area}.vec", VECTORS)
+    monkeypatch.setattr(Cluster, "__enter__", begin_work)
+    with pytest.raises(WorkBeganError):
+        run(job, out="d")

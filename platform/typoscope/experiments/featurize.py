@@ -15,6 +15,7 @@ from typoscope.experiments.synthesis import Featurized, Synthetic, fill_store, p
 from typoscope.galactic.names import Language
 from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.feature_store import FeatureStore
+from typoscope.runtime.file_names import names_fit_for_ray
 
 
 def featurize(
@@ -53,7 +54,7 @@ def featurize(
         for each in found
         if each.kind == "synthetic"
     ]
-    with Cluster(workers=workers) as cluster:
+    with names_fit_for_ray(), Cluster(workers=workers) as cluster:
         cluster.claim(store.folder, "featurize")
         synthesis = prepare_synthesis(
             cluster,

@@ -17,6 +17,7 @@ from typoscope.experiments.profiles.schema import ProfileJob
 from typoscope.experiments.results_folder import results_folder
 from typoscope.experiments.schema import ARTIFICIAL, Job
 from typoscope.runtime.cluster import Cluster
+from typoscope.runtime.file_names import names_fit_for_ray
 from typoscope.runtime.interrupts import interrupts_uncovered
 from typoscope.runtime.workspace import ANOTHER_WORKSPACE, Workspace, lasting
 
@@ -54,7 +55,7 @@ def run(
         output.check()
     if any(map(_is_artificial, jobs)):
         artificial_output(place / ARTIFICIAL, ANOTHER_WORKSPACE).check()
-    with Cluster(workers=workers) as cluster, interrupts_uncovered():
+    with names_fit_for_ray(), Cluster(workers=workers) as cluster, interrupts_uncovered():
         results, *following = (
             _launch(job, cluster, place, data, outputs[number:]) for number, job in enumerate(jobs)
         )
