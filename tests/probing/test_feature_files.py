@@ -54,6 +54,15 @@ def test_a_cldf_table_on_its_own_is_read_by_its_codes(run, tmp_path):
     assert run("clean.vec", tmp_path / "orders.csv").baseline == pytest.approx(8 / 18)
 
 
+def test_the_fuller_of_two_lects_is_probed(run, tmp_path):
+    header, *rows = (CASES / "two-lects-one-glottocode.csv").read_text().splitlines()
+    rows = [f"{row},{row[-3:]}" for row in rows[:-1]]
+    lines = [f"{header},Again", "0,basq1248,Basque (northern),SVO,", *rows]
+    (tmp_path / "a.csv").write_text("\n".join(lines))
+    found = run("clean.vec", tmp_path / "a.csv")
+    assert [(feature.languages, feature.accuracy) for feature in found.features] == [(18, 1)] * 2
+
+
 def test_cantonese_is_not_averaged_into_mandarin(run):
     found, twin = (run(name, area="morphology") for name in ("zh-yue.vec", "zh-yue-twin.vec"))
     assert (found.languages, found.features) == (20, twin.features)

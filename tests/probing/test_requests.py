@@ -10,6 +10,11 @@ import pytest
 
 from helpers import typoscope
 from typoscope import TyposcopeError, impute
+from typoscope.data.cldf import read_structure
+from typoscope.data.feature_tables import read_feature_table
+from typoscope.data.storage import Location
+from typoscope.experiments.imputation.lookup import Lookup
+from typoscope.experiments.imputation.requests import gather
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -141,6 +146,30 @@ def test_a_value_that_replaces_an_attested_one_says_which(ask, caplog):
     (found,) = ask(known="language,81A,83A\neng,SOV,VO\n")
     assert "known.csv:2: for English, 81A 'SOV' replaces WALS's 'SVO'." in caplog.text
     assert (found.attested["81A"].replaces, found.attested["83A"].replaces) == ("SVO", None)
+
+
+def test_wals_given_as_known_values_adds_nothing_to_itself(data_set):
+    folder = data_set("wals")
+    wals = read_structure(folder)
+    lookup, known = Lookup(wals, folder.parent), read_feature_table(folder)
+    request = gather(wals, lookup, [], known, described=False, everything=False)
+    assert request.entries == [lect.id for lect in wals.lects]
+    assert not request.given.any()
+
+
+def test_a_name_that_is_a_number_is_read_as_the_tables_other_values_are(data_set, tmp_path):
+    wals = read_structure(data_set("wals"))
+    column = [feature.id for feature in wals.features].index("132A")
+
+    def colours(order):
+        (tmp_path / "a.csv").write_text(f"language,81A,132A\nfao,{order},6\n")
+        known = read_feature_table(Location.of(tmp_path / "a.csv"))
+        request = gather(wals, Lookup(wals, None), [], known, described=False, everything=False)
+        return dict(wals.features[column].values)[request.table.values[0, column]]
+
+    assert (colours("SVO"), colours("2")) == ("6", "5.5")
+    with pytest.raises(TyposcopeError, match=r"132A-6 \(called 5.5\) or 132A-7 \(called 6\)"):
+        colours("?")
 
 
 def test_csv_is_utf8_in_an_ascii_locale(cut_down_data):

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from typoscope.data.feature_tables import Cell, FeatureTable, undisputed
+from typoscope.data.storage import Location
 from typoscope.data.typology import MISSING, Feature, Typology
 from typoscope.errors import TyposcopeError, listing
 
@@ -20,16 +21,16 @@ def overlay(table: Typology, sources: Sequence[Sequence[str]], known: FeatureTab
     by_lect = defaultdict[str, list[Cell]](list)
     for cell in known.cells:
         by_lect[cell.language].append(cell)
-    wanted = [(row, cell) for row, keys in enumerate(sources) for k in keys for cell in by_lect[k]]
-    columns = _columns([cell for _, cell in wanted], table.features, known)
+    listed = [(row, cell) for row, keys in enumerate(sources) for k in keys for cell in by_lect[k]]
+    columns = _columns([cell for _, cell in listed], table.features, known)
+    wanted = [(row, columns[c.feature], c) for row, c in listed if c.feature in columns]
+    values = _values([(table.features[column], cell) for _, column, cell in wanted], known.file)
     # Only now do `2` and `SVO` agree, and are the rows of a language's several names together.
     cells, places = [], {}
-    for row, cell in wanted:
-        if (column := columns.get(cell.feature)) is not None:
-            feature, lect = table.features[column], table.lects[row]
-            number, name = _value(feature, cell.value, f"{known.file}:{cell.line}")
-            cells.append(Cell(f"{lect.name} ({lect.id})", feature.id, name, cell.line))
-            places[cells[-1]] = row, column, number
+    for (row, column, cell), (number, name) in zip(wanted, values, strict=True):
+        language = f"{table.lects[row].name} ({table.lects[row].id})"
+        cells.append(Cell(language, table.features[column].id, name, cell.line))
+        places[cells[-1]] = row, column, number
     for cell in undisputed(cells, known.file):
         row, column, number = places[cell]
         if (attested := table.values[row, column]) not in (MISSING, number):
@@ -71,13 +72,36 @@ def _columns(
     return columns
 
 
-def _value(feature: Feature, value: str, place: str) -> tuple[int, str]:
+def _values(cells: Sequence[tuple[Feature, Cell]], file: Location) -> list[tuple[int, str]]:
+    """Each cell's number and name. Some names are numbers: 132A's value 7 is called `6`."""
+    readings = [_readings(feature, cell, file) for feature, cell in cells]
+    styles = {style for found in readings if len(found) == 1 for style in found}
+    values, habit = [], styles & {"number", "name"}
+    for (feature, cell), found in zip(cells, readings, strict=True):
+        meant = {*found.values()}
+        if len(meant) > 1 and not (len(habit) == 1 and habit <= found.keys()):
+            choices = " or ".join(f"{feature.id}-{n} (called {name})" for n, name in sorted(meant))
+            raise TyposcopeError(
+                f"{file}:{cell.line}: {cell.value!r} is the number of one value of {feature.id}, "
+                f"and the name of another. Write {choices}."
+            )
+        values.append(found[min(habit)] if len(meant) > 1 else min(meant))
+    return values
+
+
+def _readings(feature: Feature, cell: Cell, file: Location) -> dict[str, tuple[int, str]]:
+    """The values that a cell may mean, by the style in which it would then be written."""
+    # An apostrophe keeps a spreadsheet from running a value, but some names start with one.
+    written, found = {cell.value.casefold(), cell.value.casefold().removeprefix("'")}, {}
     for number, name in feature.values:
-        spellings = str(number), name, f"{number} {name}", f"{feature.id}-{number}"
-        if value.casefold().removeprefix("'") in map(str.casefold, spellings):
-            return number, name
-    choices = listing((f"{number} {name}" for number, name in feature.values), most=30)
-    raise TyposcopeError(
-        f"{place}: {value!r} is no value of {feature.id}. Give the number or the name of one "
-        f"of {choices}."
-    )
+        spellings = {"number": str(number), "name": name, "both": f"{number} {name}"}
+        for style, text in (spellings | {"code": f"{feature.id}-{number}"}).items():
+            if text.casefold() in written:
+                found[style] = number, name
+    if not found:
+        choices = listing((f"{number} {name}" for number, name in feature.values), most=30)
+        raise TyposcopeError(
+            f"{file}:{cell.line}: {cell.value!r} is no value of {feature.id}. Give the number or "
+            f"the name of one of {choices}."
+        )
+    return found
