@@ -1,7 +1,6 @@
 """Delimited tables as spreadsheets, pandas and R save them, with every cell as text."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections import Counter
@@ -75,14 +74,14 @@ def parse_table(
 ) -> Table:
     """Find a table's delimiter and header. Its text is normalised to Unicode's NFC."""
     text = unicodedata.normalize("NFC", _EXCEL_HINT.sub("", text))
-    lines = io.StringIO(text, newline="").readlines()
+    lines = list(map(bytes.decode, text.encode().splitlines(True)))  # Not at U+2028, as str would.
     for number, line in enumerate(lines, start=1):
         if len(line) > MAX_LINE_CHARACTERS:
             raise TyposcopeError(
                 f"{name}:{number}: a line longer than the limit of {MAX_LINE_CHARACTERS:,} "
                 "characters. Check that this is the right file."
             )
-    delimiter = max(delimiters, key=lambda mark: _evenness(lines, mark))
+    delimiter = find_delimiter(lines, delimiters)
     filled = (row for row in split_rows(lines, delimiter, name) if any(row.cells))
     top = list(islice(filled, MAX_TITLE_ROWS + 1)) or [Row(1, [])]
     accepted = (index for index, row in enumerate(top) if is_header and is_header(row.cells))
@@ -90,6 +89,11 @@ def parse_table(
     wide = (index for index, row in enumerate(top) if any(row.cells[1:]))
     start = next(accepted, next(wide, 0))
     return Table(name, delimiter, top[:start], _over_row_names(top[start:]), lines)
+
+
+def find_delimiter(lines: Sequence[str], delimiters: str = DELIMITERS) -> str:
+    """The one that splits the first lines most evenly."""
+    return max(delimiters, key=lambda mark: _evenness(lines, mark))
 
 
 def split_rows(lines: Sequence[str], delimiter: str, name: str) -> Iterator[Row]:

@@ -1,159 +1,156 @@
-"""Read anyone's language vectors: word2vec text, CSV, TSV or Parquet."""
+"""Read anyone's language vectors: which column names the languages, and which are dimensions."""
 
-import csv
+import logging
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from typoscope.data.feature_tables import EXCEL_HINT
 from typoscope.data.languages import language_code
 from typoscope.data.storage import Address, Location
+from typoscope.data.tables import GAPS, names_row_numbers, plain_heading
+from typoscope.data.vector_columns import Column, Columns, require_size
+from typoscope.data.vector_formats import read_columns
+from typoscope.data.vector_keys import key_rank, language_share, names_keys, unwrapped
 from typoscope.data.vectors import LanguageVectors
-from typoscope.errors import TyposcopeError
+from typoscope.errors import TyposcopeError, listing
 
-MAX_BYTES, MAX_ROWS, MAX_DIMENSIONS = 2**29, 100_000, 50_000
+logger = logging.getLogger(__name__)
 
-_MOST_CHARACTERS = 40  # of a number and its separator
-
-_KEY_NAMES = {
-    "",
-    "code",
-    "glottocode",
-    "index",
-    "iso",
-    "iso639_3",
-    "key",
-    "lang",
-    "language",
-    "name",
-}
-_ROW_NUMBERS = re.compile(r"id|index|(__index_)?level_\d(__)?|unnamed: [\d.]+", re.IGNORECASE)
-
-
-_Row = tuple[int, list[str]]  # a line's number and its cells
+_METADATA = re.compile(
+    r"lat(itude)?|lon(g|gitude)?|lng|coord(inate)?s|(l1|l2)?speakers|population|year|count|size"
+    r"|freq(uency)?|cluster|label|family|rank|(lang|language|family|token|row)(id|index|number)"
+    r"|(n|num)?(tokens|words|sentences|speakers|samples|examples|documents|docs)"
+)
+_VECTOR_HEADING = re.compile(r"(lang|language)?(vec|vector|emb|embedding)s?")
+_NUMBERED = re.compile(r"(\D*)\d+")
 
 
 def read_vectors(file: Address, aliases: Mapping[str, str] = {}) -> LanguageVectors:
     """Vectors by ISO 639-3 code. A language's several rows are averaged."""
-    place = Location.of(file)
-    read = _read_parquet if place.plain_name.lower().endswith(".parquet") else _read_text
-    keys, values = read(place)
-    if not 0 < len(keys) <= MAX_ROWS or not 0 < values.shape[1] <= MAX_DIMENSIONS:
-        raise TyposcopeError(
-            f"{place}: expected up to {MAX_ROWS:,} rows, each a language and up to "
-            f"{MAX_DIMENSIONS:,} numbers, but found {len(keys):,} rows of {values.shape[1]:,}."
-        )
+    table = read_columns(Location.of(file))
+    keys, dimensions = _keys_and_dimensions(table)
+    values = np.column_stack([column.numbers for column in dimensions] or [np.empty((0, 0))])
+    require_size(table.name, len(keys), values.shape[1])
+    _require_finite(table, keys, dimensions, values)
     rows = defaultdict(list)
     for row, key in enumerate(keys):
-        rows[language_code(key, aliases)].append(row)
+        rows[language_code(unwrapped(key), aliases)].append(row)
     languages = sorted(rows)
     means = np.array([values[rows[code]].mean(axis=0) for code in languages], np.float32)
     return LanguageVectors(tuple(languages), means)
 
 
-def _read_parquet(file: Location) -> tuple[list[str], NDArray[np.float64]]:
-    try:
-        table = pq.read_table(pa.BufferReader(file.read(limit=MAX_BYTES)))
-        frame = table.to_pandas(ignore_metadata=True)
-        key = next(name for name in frame if isinstance(frame[name].iloc[0], str))
-        numbers = [name for name in frame if name != key and not _ROW_NUMBERS.fullmatch(name)]
-        values = np.column_stack([np.array(frame[name].tolist(), np.float64) for name in numbers])
-        if not _fit(values) or frame[key].isna().any():
-            raise ValueError("some cells are empty or too large")
-    except (pa.ArrowException, ValueError, TypeError, StopIteration, IndexError) as error:
+def _keys_and_dimensions(table: Columns) -> tuple[Sequence[str], list[Column]]:
+    texts = [column for column in table.columns if column.numbers is None]
+    if not table.columns:
+        return [], []
+    key = min(texts, key=_doubt, default=None)
+    if key is None or (not language_share(key.cells) and _is_headed_by_languages(table)):
+        return _by_heading(table)
+    if plain_heading(key.heading).startswith("wals"):
         raise TyposcopeError(
-            f"{file}: cannot read vectors ({error or 'no column of text'}). Give one column of "
-            "languages, and columns of numbers or of lists of numbers."
-        ) from error
-    return frame[key].tolist(), values
-
-
-def _read_text(file: Location) -> tuple[list[str], NDArray[np.float64]]:
-    lines = list(file.read_lines(limit=MAX_BYTES, most_lines=3 * MAX_ROWS))  # Some may be blank.
-    # Splitting takes many times a line's own memory, so it waits for this check.
-    for number, line in lines:
-        if len(line) > _MOST_CHARACTERS * MAX_DIMENSIONS:
-            raise TyposcopeError(
-                f"{file}:{number}: too long for a language and {MAX_DIMENSIONS:,} numbers."
-            )
-    rows = _split(file, [each for each in lines if not EXCEL_HINT.match(each[1])])
-    names: list[str] = []
-    if rows and len(rows[0][1]) == 2 and all(map(str.isdecimal, rows[0][1])):  # word2vec's counts
-        number, (promised, _) = rows.pop(0)
-        if int(promised) > len(rows):
-            raise TyposcopeError(
-                f"{file}:{number}: the header promises {promised} vectors, but {len(rows)} follow. "
-                "Check that the file is whole, or correct the header."
-            )
-    elif len(rows) > 1 and _is_header(rows[0][1], rows[1][1]):
-        names = rows.pop(0)[1]
-    # pandas writes row numbers before the languages, each time that it saves a table.
-    start = min((_leading_integers(cells[:-2]) for _, cells in rows), default=0)
-    rows = [(number, cells[start:]) for number, cells in rows]
-    if rows and _numbers(rows[-1][1][-1:]) is None:
-        raise TyposcopeError(
-            f"{file}:{rows[-1][0]}: this row ends in …{rows[-1][1][-1][-20:]!r}, not in a number. "
-            "Give each language first, then its numbers, and no other text."
+            f"{table.name}: WALS's own IDs look like other languages' ISO codes. Add a column "
+            "`iso` or `glottocode`."
         )
-    values = np.empty((len(rows), len(rows[0][1]) - 1 if rows else 0))
-    for row, (number, (key, *cells)) in enumerate(rows):
-        numbers = _numbers(cells)
-        if numbers is None or len(numbers) != values.shape[1] or not key or not _fit(numbers):
-            raise TyposcopeError(
-                f"{file}:{number}: expected a language and {values.shape[1]} finite numbers, but "
-                f"found {' '.join([key, *cells])[:60]!r}. Correct the line, or drop other columns."
-            )
-        values[row] = numbers
-    counting = [-n for n, name in enumerate(reversed(names), 1) if _ROW_NUMBERS.fullmatch(name)]
-    kept = np.delete(values, [n for n in counting if -n <= values.shape[1]], axis=1)
-    return [cells[0] for _, cells in rows], kept
+    for row, cell in enumerate(key.cells):
+        if cell in GAPS:
+            raise TyposcopeError(f"{table.place(row)}: this row names no language. Fill it in.")
+    return key.cells, _dimensions(table, table.columns.index(key))
 
 
-def _split(file: Location, lines: Sequence[tuple[int, str]]) -> list[_Row]:
-    """Split lines at the first separator that leaves a number at the end of the last one."""
-    lines = [(number, line.rstrip(" ,;\t")) for number, line in lines if line.strip(" ,;\t")]
-    last = lines[-1][1] if lines else ""
-    endings = {mark: last.rpartition(mark)[2].strip('" ') for mark in ";\t," if mark in last}
-    separator = next((m for m, end in endings.items() if _numbers([end.replace(",", ".")])), None)
-    if separator is None:
-        return [(number, [cell.strip('"') for cell in line.split()]) for number, line in lines]
-    try:
-        cells = csv.reader((line for _, line in lines), delimiter=separator, skipinitialspace=True)
-        return [
-            (number, [_with_point(cell.strip()) for cell in row])
-            for (number, _), row in zip(lines, cells, strict=True)
-        ]
-    except (csv.Error, ValueError) as error:
-        raise TyposcopeError(f"{file}: not a valid table ({error}). Check its quotes.") from error
+def _doubt(column: Column) -> tuple[bool, bool, int, float]:
+    """Least for the column that names the languages most surely."""
+    known = language_share(column.cells)
+    wals = plain_heading(column.heading).startswith("wals")
+    gaps = not GAPS.isdisjoint(column.cells)
+    return wals or not known, gaps, key_rank(column.heading), -known
 
 
-def _is_header(first: list[str], second: list[str]) -> bool:
-    """Columns have names, or numbers after a first cell that is no language's."""
-    if first[0].lower() in _KEY_NAMES or (first[0].isdecimal() and len(first) < len(second)):
-        return True
-    return not any(_numbers([_with_point(cell)]) for cell in first[1:])
+def _vector_columns(table: Columns) -> list[Column]:
+    """If there is a column for each language."""
+    return [
+        column
+        for column in table.columns
+        if np.ndim(column.numbers) == 1
+        and not (names_row_numbers(column.heading) and _counts_rows(column))
+    ]
 
 
-def _with_point(cell: str) -> str:
-    """A number may have a decimal comma, and a name any comma."""
-    return cell.replace(",", ".") if cell[-1:].isdecimal() else cell
+def _is_headed_by_languages(table: Columns) -> bool:
+    """Headings such as `dim` and `pca` are ISO codes too, so a column of keys comes first."""
+    keyed = any(names_keys(column.heading) for column in table.columns if column.numbers is None)
+    return not keyed and language_share([c.heading for c in _vector_columns(table)]) > 0.5
 
 
-def _leading_integers(cells: list[str]) -> int:
-    return next((n for n, cell in enumerate(cells) if not cell.isdecimal()), len(cells))
+def _by_heading(table: Columns) -> tuple[list[str], list[Column]]:
+    if not _is_headed_by_languages(table):
+        raise TyposcopeError(
+            f"{table.name}: only numbers, and nothing names their languages. Give each vector "
+            "with its language's code or name."
+        )
+    columns = _vector_columns(table)
+    matrix = np.stack([np.asarray(column.numbers) for column in columns])
+    return [column.heading for column in columns], [Column("", [], matrix)]
 
 
-def _numbers(cells: list[str]) -> list[float] | None:
-    try:
-        return list(map(float, cells))
-    except ValueError:
-        return None
+def _dimensions(table: Columns, key: int) -> list[Column]:
+    numeric = [(n, column) for n, column in enumerate(table.columns) if column.numbers is not None]
+    # Row numbers stand before the languages. If those come last, a few whole numbers prove nothing.
+    leading = key if numeric and numeric[-1][0] > key else 0
+    if not table.columns[0].heading and (table.columns[key].heading or len(table.lines) > 9):
+        leading = max(leading, 1)
+    columns = [
+        column
+        for place, column in numeric
+        if not (column.heading and names_row_numbers(column.heading) and not column.is_list)
+        and not (place < leading and _counts_rows(column))
+    ]
+    kept = [c for c in columns if not _METADATA.fullmatch(plain_heading(c.heading))] or columns
+    lists = [column for column in kept if column.is_list]
+    if named := [c for c in lists if _VECTOR_HEADING.fullmatch(plain_heading(c.heading))]:
+        kept = named
+    elif sum(np.shape(column.numbers)[1] for column in lists) >= len(kept) - len(lists):
+        kept = lists
+    else:
+        kept = [column for column in kept if not column.is_list]
+        # Beside a series such as d1, d2, d3, a heading with no number is something else.
+        stems = Counter(match[1] for c in kept if (match := _NUMBERED.fullmatch(c.heading)))
+        numbered = [column for column in kept if re.search(r"\d", column.heading)]
+        if max(stems.values(), default=0) > max(len(kept) - len(numbered), 1):
+            kept = numbered
+    if len(kept) < len(columns):
+        chosen = set(kept)
+        others = listing(column.heading or "a column" for column in columns if column not in chosen)
+        logger.warning("%s: not read as dimensions: %s.", table.name, others)
+    return kept
 
 
-def _fit(numbers: ArrayLike) -> bool:
-    return bool((np.abs(numbers) <= np.finfo(np.float32).max).all())
+def _counts_rows(column: Column) -> bool:
+    """Whole numbers that all differ, as those of rows do even after sorting or filtering."""
+    numbers = np.asarray(column.numbers)
+    whole = numbers.ndim == 1 and (numbers == numbers.round()).all() and (numbers >= 0).all()
+    return bool(whole) and len(np.unique(numbers)) == len(numbers)
+
+
+def _require_finite(
+    table: Columns, keys: Sequence[str], dimensions: Sequence[Column], values: NDArray[np.float64]
+) -> None:
+    faulty = ~(np.abs(values) <= np.finfo(np.float32).max)
+    if not faulty.any():
+        return
+    row, dimension = divmod(int(faulty.argmax()), values.shape[1])
+    cells = [] if dimensions[0].is_list else dimensions[dimension].cells
+    found = cells[row] if cells else str(values[row, dimension])
+    problem = (
+        f"{found or 'an empty cell'} is a missing value. Fill the gaps in (lang2vec's sets named "
+        "_knn have none), or remove those languages or dimensions"
+        if Column.is_gap(found)
+        else f"found {found[:30]!r}. Correct it"
+    )
+    raise TyposcopeError(
+        f"{table.place(row) if cells or len(table.lines) == len(keys) else table.name}: expected a "
+        f"language and {values.shape[1]} finite numbers, but for {keys[row][:30]}, {problem}."
+    )
