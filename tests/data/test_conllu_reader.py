@@ -1,6 +1,8 @@
 import bz2
 import gzip
 import lzma
+from dataclasses import replace
+from pathlib import Path
 
 import conllu
 import pytest
@@ -8,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import conllu_text, sentences_of, trees
-from typoscope import TyposcopeError
+from typoscope import TyposcopeError, measure
 from typoscope.data import conllu_reader, fields
-from typoscope.data.conllu_reader import read_treebank
+from typoscope.data.conllu_reader import read_treebank, read_treebank_with_lines
 
+CASES = Path(__file__).parents[1] / "cases"
 SENTENCES = [
     [("DET", 2, "det"), ("NOUN", 3, "nsubj"), ("VERB", 0, "root")],
     [("VERB", 0, "root"), ("CCONJ", 3, "cc"), ("VERB", 1, "conj")],
@@ -80,7 +83,46 @@ def test_dependents_of_space_tokens_pass_to_the_word_above(read):
     assert read(conllu_text([spaced])) == [[("NOUN", 2, "nsubj"), ("VERB", 0, "root")]]
 
 
+@pytest.mark.parametrize(
+    "case", ["spacy-newline-token.conllu", "spacy-space-no-deprel.conllu", "plus-subset.conllup"]
+)
+def test_a_case_is_measured_like_the_clean_file(case, caplog):
+    found, clean = measure(CASES / case, CASES / "clean.conllu")
+    assert replace(found, corpus=clean.corpus) == clean
+    assert (clean.words, clean.word_order["81A"], caplog.text) == (244, "SVO", "")
+
+
+def test_conllu_plus_gives_its_lines_the_usual_columns():
+    _, lines = read_treebank_with_lines(CASES / "plus-subset.conllup")
+    assert lines[0] == "1\tThe\t_\tDET\t_\t_\t2\tdet\t_\t_"
+
+
+@pytest.mark.parametrize(
+    ("case", "named"),
+    [
+        ("sud-labels", "122 of 244 words have relations that are not UD's: comp, mod, subj, udep."),
+        ("spacy-english-labels", "42 of 244 words have relations that are not UD's: pobj, prep."),
+    ],
+)
+def test_measure_names_relations_that_are_not_uds(case, named, caplog):
+    measure(CASES / f"{case}.conllu")
+    assert named in caplog.text
+
+
+def test_both_versions_relations_are_uds(tmp_path, caplog):
+    relations = ["dobj", "neg", "mwe", "foreign", "obj", "obl:tmod", "clf"]
+    text = conllu_text([[("VERB", 0, "root"), *(("NOUN", 1, name) for name in relations)]])
+    (tmp_path / "a.conllu").write_text(text)
+    assert (measure(tmp_path / "a.conllu")[0].words, caplog.text) == (8, "")
+
+
 FAULTS = {
+    "no HEAD column": ("# global.columns = ID UPOS\n1\tNOUN\n", r":2: the file has no trees"),
+    "no UPOS column": ("# global.columns = ID FORM\n1\ta\n", r":1: .* a column UPOS"),
+    "below a line break that is a token": (
+        "1\t\n\n\t_\tSPACE\t_\t_\t0\t\t_\t_\n\n" + CLEAN.replace("NOUN", "NN"),
+        r":6: .*NN",
+    ),
     "no trees": (conllu_text([[("NOUN", "_", "_")]]), r":1: the file has no trees"),
     "one head missing": (CLEAN.replace("3\tnsubj", "_\tnsubj"), r":2: HEAD is '_'"),
     "head out of range": (CLEAN.replace("3\tcc", "4\tcc"), r":6: HEAD is 4, but .* 3 words"),

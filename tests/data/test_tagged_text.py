@@ -69,8 +69,6 @@ def test_a_word_may_hold_the_separator(tmp_path, text):
         ("The cat sleeps .\n", ":1: found the tags The, cat"),
         ("the\tDET\ncat\tNN\n", ":2: found the tags NN"),
         ("the\tDET\ncat\t\n", ":2: this word has no tag"),
-        ("1 the the DET _ _ 2 det _ _\n", ":1: expected CoNLL-U"),
-        ("the_DET cat_NOUN\n", ":1: found the_DET, cat_NOUN where one universal tag should"),
         ("a,DET\nb,NN\nc,VERB\n", ":2: found the tags NN,"),
         ("the\tDET\n#\tNN\n", ":2: found the tags NN"),
         ("", ": no sentences"),

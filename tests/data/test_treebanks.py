@@ -1,7 +1,12 @@
 import pytest
 
 from typoscope import TyposcopeError
-from typoscope.data.treebanks import find_corpora, find_treebanks, require_one_ud_version
+from typoscope.data.treebanks import (
+    TAGGED_SUFFIXES,
+    find_corpora,
+    find_treebanks,
+    require_one_ud_version,
+)
 
 
 def make(folder, *names):
@@ -46,6 +51,12 @@ def test_a_folder_is_one_corpus_unless_it_holds_several_treebanks(tmp_path):
     make(tmp_path, "a/en-ud-dev.conllu", "a/en-ud-test.conllu", "b/fr-ud-dev.conllu")
     assert list(find_corpora(tmp_path / "a")) == [str(tmp_path / "a")]
     assert list(find_corpora(tmp_path)) == ["en", "fr"]
+
+
+def test_a_folder_may_hold_conllu_plus_and_vertical_files(tmp_path):
+    make(tmp_path, "a.conllup", "b.vert", "c.png")
+    (files,) = find_corpora(tmp_path, other_suffixes=TAGGED_SUFFIXES).values()
+    assert [file.name for file in files] == ["a.conllup", "b.vert"]
 
 
 def test_a_folder_with_no_treebank_is_refused(tmp_path):

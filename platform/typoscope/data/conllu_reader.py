@@ -1,4 +1,4 @@
-"""A columnar CoNLL-U reader. It parses only the columns that it needs, each value once."""
+"""A columnar reader of CoNLL-U and CoNLL-U Plus. It parses each distinct value once."""
 
 import re
 import zlib
@@ -12,21 +12,24 @@ from numpy.typing import NDArray
 
 from typoscope.data.corpus import NO_HEAD, Treebank, starts_of
 from typoscope.data.fields import Block, display_name, read_blocks
+from typoscope.data.row_repair import with_whole_space_tokens
 from typoscope.data.storage import Address
 from typoscope.data.tag_fields import (
-    SPACE,
+    TaggedWords,
     parse_tags,
     real_lengths,
     require_words,
     sentence_lengths,
 )
-from typoscope.data.tags import TAGS, universal_relation
+from typoscope.data.tags import SPACE, TAGS, universal_relation
 from typoscope.errors import TyposcopeError
 
 MAX_SENTENCE_WORDS = 50_000
 MAX_RELATIONS = 1_000
 
-_ID, _FORM, _LEMMA, _UPOS, _FEATS, _HEAD, _DEPREL = 0, 1, 2, 3, 5, 6, 7
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_PARSED = ("ID", "FORM", "LEMMA", "UPOS", "FEATS", "HEAD", "DEPREL")
+_DECLARATION = re.compile(rb"\s*#\s*global\.columns\s*=(.*)")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+|#.*")  # a multiword range, empty node or comment
 _INVALID, _BLANK, _SKIPPED = -2, -1, 0
@@ -42,18 +45,22 @@ def read_treebank_with_lines(*files: Address) -> tuple[Treebank, list[str]]:
     return _read(files, keep_lines=True)
 
 
-def tagged_words(
-    blocks: Iterable[Block], forms: list[str] | None = None
-) -> Iterator[tuple[NDArray[np.bool_], NDArray[np.uint8]]]:
+def declared_columns(first: Block) -> tuple[str, ...]:
+    """The columns that CoNLL-U Plus names on its first line. Other files name none."""
+    declaration = _DECLARATION.match(first.content)
+    return tuple(declaration[1].decode(errors="replace").upper().split()) if declaration else ()
+
+
+def tagged_words(blocks: Iterable[Block], forms: list[str] | None = None) -> Iterator[TaggedWords]:
     """For each block, which words start a sentence, and their tags. Trees are not read.
 
     The forms of real words are added to `forms`, if it is given.
     """
-    for block, lines, ids in _word_lines(blocks):
-        tags = _Columns(block, lines).tags()
+    for columns, ids in _word_lines(blocks):
+        tags = columns.tags()
         if forms is not None:
-            values, codes = block.column(_FORM, lines[tags != SPACE])
-            forms += map(values.__getitem__, codes.tolist())
+            values, codes = columns.named("FORM")
+            forms += map(values.__getitem__, codes[tags != SPACE].tolist())
         yield ids == 1, tags
 
 
@@ -63,8 +70,8 @@ def count_inflections(*files: Address) -> Counter[tuple[str, str]]:
     The entry "" counts all of a tag's words.
     """
     counts = Counter[tuple[str, str]]()
-    for block, lines, _ in (part for file in files for part in _word_lines(read_blocks(file))):
-        tags, (values, codes) = _Columns(block, lines).tags(), block.column(_FEATS, lines)
+    for columns, _ in (part for file in files for part in _word_lines(read_blocks(file))):
+        tags, (values, codes) = columns.tags(), columns.named("FEATS")
         pairs, sizes = np.unique(
             np.stack([tags, codes])[:, tags != SPACE], axis=1, return_counts=True
         )
@@ -116,38 +123,43 @@ def _read(files: Sequence[Address], *, keep_lines: bool) -> tuple[Treebank, list
 
 def _read_words(file: Address, relation_index: dict[str, int], kept: list[str] | None) -> _Words:
     parts = []
-    for block, lines, ids in _word_lines(read_blocks(file)):
-        columns = _Columns(block, lines)
-        tags, heads, relations = columns.tags(), columns.heads(), columns.relations(relation_index)
+    for columns, ids in _word_lines(read_blocks(file)):
+        tags = columns.tags()
+        heads, relations = columns.heads(tags), columns.relations(tags, relation_index)
         is_case = np.array([universal_relation(name) == "case" for name in relation_index], bool)
         markers = columns.lemma_hashes(is_case[relations])
-        parts.append((lines + block.first_line, ids, tags, heads, relations, markers))
+        numbers = columns.lines + columns.block.first_line
+        parts.append((numbers, ids, tags, heads, relations, markers))
         if kept is not None:
             kept += columns.texts()
-    return _Words(display_name(file), *(np.concatenate(each) for each in zip(*parts, strict=True)))
+    return _Words(display_name(file), *map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _word_lines(
-    blocks: Iterable[Block],
-) -> Iterator[tuple[Block, NDArray[np.int64], NDArray[np.int32]]]:
-    """Each block with its word lines and their IDs, which are checked to count up from 1."""
+def _word_lines(blocks: Iterable[Block]) -> Iterator[tuple["_Columns", NDArray[np.int32]]]:
+    """Each block's word lines and their IDs, which are checked to count up from 1."""
     previous = 0  # the last word's ID, or 0 after a blank line
+    names: tuple[str, ...] = ()
     for block in blocks:
+        if not names:
+            names = declared_columns(block) or COLUMNS
+            if names[0] != "ID" or "UPOS" not in names:
+                block.refuse(0, "expected ID as the first column, and a column UPOS. Add them.")
+            last_parsed = max(names.index(name) for name in _PARSED if name in names)
+        block = with_whole_space_tokens(block, names.index("UPOS"), len(names))
         lines = np.flatnonzero(block.first_bytes != ord("#"))
-        values, codes = block.column(_ID, lines)
+        values, codes = block.column(0, lines)
         ids = np.array([_parse_id(value) for value in values], np.int32)[codes]
         for index in np.flatnonzero((ids == _BLANK) & (block.widths[lines] > 1)):
             if block.line(lines[index]).strip():
                 ids[index] = _INVALID
-        malformed = (ids == _INVALID) | ((ids > 0) & (block.widths[lines] <= _DEPREL))
+        malformed = (ids == _INVALID) | ((ids > 0) & (block.widths[lines] <= last_parsed))
         if malformed.any():
             line = lines[malformed.argmax()]
             text = block.line(line)[:60].decode(errors="replace")
             block.refuse(
                 line,
-                "expected CoNLL-U (a word's number, then nine "
-                f"more columns, separated by tabs) but found {text!r}. Correct the line, or "
-                "convert the file to CoNLL-U.",
+                f"expected CoNLL-U (a word's number, then {len(names) - 1} more columns, separated "
+                f"by tabs) but found {text!r}. Correct the line, or convert the file to CoNLL-U.",
             )
         lines, ids = lines[ids != _SKIPPED], ids[ids != _SKIPPED].clip(0)
         expected = np.concatenate([[previous], ids]) + 1
@@ -163,7 +175,7 @@ def _word_lines(
                 else f"a sentence longer than the limit of {MAX_SENTENCE_WORDS:,} words. Split it."
             )
             block.refuse(lines[index], problem)
-        yield block, lines[ids > 0], ids[ids > 0]
+        yield _Columns(block, lines[ids > 0], names), ids[ids > 0]
 
 
 def _parse_id(value: str) -> int:
@@ -178,45 +190,53 @@ class _Columns:
 
     block: Block
     lines: NDArray[np.int64]
+    names: tuple[str, ...]
 
-    def _first_line_with(self, codes: NDArray[np.int32], code: int) -> int:
-        return int(self.lines[(codes == code).argmax()])
+    def named(self, name: str) -> tuple[list[str], NDArray[np.int32]]:
+        """As `Block.column` gives it. A column that the file lacks holds `_`."""
+        if name in self.names:
+            return self.block.column(self.names.index(name), self.lines)
+        return ["_"], np.zeros(len(self.lines), np.int32)
 
     def tags(self) -> NDArray[np.uint8]:
-        return parse_tags(self.block, self.lines, *self.block.column(_UPOS, self.lines))
+        return parse_tags(self.block, self.lines, *self.named("UPOS"))
 
-    def heads(self) -> NDArray[np.int32]:
-        values, codes = self.block.column(_HEAD, self.lines)
-        for code, value in enumerate(values):
-            if not _NUMBER.fullmatch(value):
-                self.block.refuse(
-                    self._first_line_with(codes, code),
-                    "the file has no trees (HEAD is _), and this needs them. Give a treebank, or "
-                    "parse the text first."
-                    if values == ["_"]
-                    else f"HEAD is {value!r}. Give the number of the word's head, or 0 for a root.",
-                )
-        return np.array([int(value) for value in values], np.int32)[codes]
+    def heads(self, tags: NDArray[np.uint8]) -> NDArray[np.int32]:
+        values, codes = self.named("HEAD")
+        numbers = [int(value) if _NUMBER.fullmatch(value) else -1 for value in values]
+        heads = np.array(numbers, np.int32)[codes]
+        if (word := _first_word(heads < 0, tags)) is not None:
+            self.block.refuse(
+                self.lines[word],
+                "the file has no trees (HEAD is _), and this needs them. Give a treebank, or "
+                "parse the text first."
+                if values == ["_"]
+                else f"HEAD is {values[codes[word]]!r}. Give the number of the word's head, or 0 "
+                "for a root.",
+            )
+        return heads.clip(0)
 
-    def relations(self, index: dict[str, int]) -> NDArray[np.uint16]:
-        values, codes = self.block.column(_DEPREL, self.lines)
+    def relations(self, tags: NDArray[np.uint8], index: dict[str, int]) -> NDArray[np.uint16]:
+        values, codes = self.named("DEPREL")
+        missing = [code for code, value in enumerate(values) if value in ("", "_")]
+        if missing and (word := _first_word(np.isin(codes, missing), tags)) is not None:
+            self.block.refuse(
+                self.lines[word], "DEPREL is missing. Give every word's relation to its head."
+            )
         for code, value in enumerate(values):
             index.setdefault(value.lower(), len(index))
-            if value in ("", "_"):
-                problem = "DEPREL is missing. Give every word's relation to its head."
-            elif len(index) > MAX_RELATIONS:
-                problem = (
-                    f"over {MAX_RELATIONS:,} different relations. Check that DEPREL is column 8."
+            if len(index) > MAX_RELATIONS:
+                self.block.refuse(
+                    self.lines[(codes == code).argmax()],
+                    f"over {MAX_RELATIONS:,} different relations. Check that DEPREL is column "
+                    f"{self.names.index('DEPREL') + 1}.",
                 )
-            else:
-                continue
-            self.block.refuse(self._first_line_with(codes, code), problem)
         return np.array([index[value.lower()] for value in values], np.uint16)[codes]
 
     def lemma_hashes(self, wanted: NDArray[np.bool_]) -> NDArray[np.uint32]:
         """Of the wanted words, and 0 for the others. A word with no lemma has its form's."""
         hashes = np.zeros(len(self.lines), np.uint32)
-        for column in (_LEMMA, _FORM):
+        for column in (self.names.index(name) for name in ("LEMMA", "FORM") if name in self.names):
             lacking = np.flatnonzero(wanted & (hashes == 0))
             values, codes = self.block.column(column, self.lines[lacking])
             known = [0 if v == "_" else zlib.crc32(v.casefold().encode()) for v in values]
@@ -224,11 +244,21 @@ class _Columns:
         return hashes
 
     def texts(self) -> Iterator[str]:
+        """The lines, with CoNLL-U's own columns."""
         for line in self.lines:
             try:
-                yield self.block.line(line).decode()
+                text = self.block.line(line).decode()
             except UnicodeDecodeError:
                 self.block.refuse(line, "not UTF-8 text. Save the file as UTF-8.")
+            if self.names != COLUMNS:
+                cells = dict(zip(self.names, text.split("\t"), strict=False))
+                text = "\t".join(cells.get(name, "_") for name in COLUMNS)
+            yield text
+
+
+def _first_word(faulty: NDArray[np.bool_], tags: NDArray[np.uint8]) -> int | None:
+    """The first that is faulty. A white-space token needs no place in the tree."""
+    return next(iter(np.flatnonzero(faulty & (tags != SPACE)).tolist()), None)
 
 
 def _link(words: _Words) -> tuple[NDArray[np.int64], NDArray[np.int32]]:

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.tags import TAG_INDEX, TAGS, universal_relation
+from typoscope.data.tags import TAG_INDEX, TAGS, tag_reader, universal_relation
 from typoscope.errors import TyposcopeError, listing
 
 NO_HEAD = -1
@@ -32,9 +33,9 @@ class Corpus:
         """From sentences such as `["DET", "NOUN"]`, `[("a", "DET")]` or `"a/DET cat/NOUN"`."""
         try:
             split = [each.split() if isinstance(each, str) else list(each) for each in sentences]
-            spelt = [
-                [tag_of(w if isinstance(w, str) else w[-1]).upper() for w in each] for each in split
-            ]
+            tokens = [[w if isinstance(w, str) else w[-1] for w in words] for words in split]
+            tag_of = tag_reader(list(islice(chain.from_iterable(tokens), 200)))
+            spelt = [[tag_of(token).upper() for token in sentence] for sentence in tokens]
         except (TypeError, AttributeError, IndexError, KeyError) as error:
             raise TyposcopeError(_NO_CORPUS) from error
         kept = [[tag for tag in each if tag != "SPACE"] for each in spelt]
@@ -140,11 +141,6 @@ class Treebank(Corpus):
         return digest.hexdigest()
 
 
-def tag_of(token: str) -> str:
-    """The tag of `cat/NOUN` or `NOUN`. A word may itself hold a slash."""
-    return token.rpartition("/")[2] or token
-
-
 def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     """The boundaries [n + 1] of consecutive runs with these lengths [n]."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
@@ -153,10 +149,11 @@ def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
 def not_universal(tags: Sequence[str]) -> str:
     """The message for tags that are not UD's."""
     pieces = (re.split(r"[\W_]+", tag) for tag in tags)
-    if sum(not TAG_INDEX.keys().isdisjoint(each) for each in pieces) > len(tags) / 2:
+    if sum(not TAG_INDEX.keys().isdisjoint(parts) for parts in pieces) > len(tags) / 2:
         return (
-            f"found {listing(tags, most=3)} where one universal tag should stand. Write a sentence "
-            "a line, as the/DET cat/NOUN with plain spaces, or on each line a word, tab and tag."
+            f"found {listing(tags, most=3)} where one universal tag should stand. Give each word "
+            "one tag, and write every word alike: as the/DET cat/NOUN with plain spaces, or in a "
+            "table with a column of tags."
         )
     found = "no tags (only _)" if list(tags) == ["_"] else f"the tags {listing(tags)}"
     return (

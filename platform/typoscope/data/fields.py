@@ -1,6 +1,7 @@
 """Tab-separated text as columns, in blocks, with no Python object for each line."""
 
 import codecs
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -17,6 +18,7 @@ MAX_LINE_BYTES = 2**24
 MAX_FILE_BYTES, MAX_LINES = 2**32, 100_000_000
 _BLOCK_BYTES = 2**21  # Small enough that a block's arrays stay in the cache.
 _TAB, _NEWLINE, _BOM = 9, 10, codecs.BOM_UTF8
+_TAIL_BYTES, _LAST_UNINDENTED = 2**10, re.compile(rb"(?s).*\n(?=\S)")
 
 
 class Block:
@@ -31,7 +33,8 @@ class Block:
         line_ends = np.flatnonzero(octets[separators] == _NEWLINE)
         self._first_field = np.concatenate([[0], line_ends + 1])  # [lines + 1]
         self.widths = np.diff(self._first_field)  # [lines], the number of fields
-        self.first_bytes = octets[self._offsets[self._first_field[:-1]]]  # [lines]
+        self.line_starts = self._offsets[self._first_field]  # [lines + 1]
+        self.first_bytes = octets[self.line_starts[:-1]]  # [lines]
         buffers = [None, pa.py_buffer(self._offsets), pa.py_buffer(content)]
         self._fields = pa.Array.from_buffers(pa.binary(), len(separators), buffers)
 
@@ -54,7 +57,7 @@ class Block:
         return values, np.from_dlpack(encoded.indices).view(np.int32)
 
     def line(self, line: int | np.integer) -> bytes:
-        start, end = self._offsets[self._first_field[line : line + 2]]
+        start, end = self.line_starts[line : line + 2]
         return self.content[start : end - 1]
 
     def refuse(self, line: int | np.integer, problem: str) -> NoReturn:
@@ -79,6 +82,16 @@ def _too_large(name: str) -> TyposcopeError:
     )
 
 
+def _cut(content: bytes) -> int:
+    """Where a block may end. A line that starts with white space may continue the one above."""
+    if last := _LAST_UNINDENTED.match(content, max(len(content) - _TAIL_BYTES, 0)):
+        return last.end()
+    if len(content) < _TAIL_BYTES:
+        return 0
+    # A last CR waits for the next block, which may begin with its LF.
+    return content.rfind(b"\n") + 1 or content.rfind(b"\r", 0, -1) + 1
+
+
 def _blocks(stream: BinaryIO, name: str) -> Iterator[Block]:
     rest, line, size = b"", 1, 0
     while True:
@@ -87,8 +100,7 @@ def _blocks(stream: BinaryIO, name: str) -> Iterator[Block]:
         if size > MAX_FILE_BYTES or line > MAX_LINES:
             raise _too_large(name)
         content = rest + (fresh or b"\n")
-        # A last CR waits for the next block, which may begin with its LF.
-        cut = content.rfind(b"\n") + 1 or content.rfind(b"\r", 0, -1) + 1
+        cut = _cut(content) if fresh else len(content)
         content, rest = content[:cut], content[cut:]
         if b"\r" in content:
             content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

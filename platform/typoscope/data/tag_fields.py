@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from typoscope.data.corpus import not_universal, starts_of
 from typoscope.data.fields import Block, display_name
 from typoscope.data.storage import Address
-from typoscope.data.tags import TAG_INDEX, TAGS
+from typoscope.data.tags import TAG_CODES
 from typoscope.errors import TyposcopeError
 
-SPACE = len(TAGS)  # spaCy's tag for runs of white space, which are not words
-TAG_CODES = TAG_INDEX | {"SPACE": SPACE}
+TaggedWords = tuple[NDArray[np.bool_], NDArray[np.uint8]]  # which start a sentence, and their tags
 
 
 def parse_tags(

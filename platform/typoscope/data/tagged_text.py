@@ -1,32 +1,36 @@
-"""Read tagged text in whichever form it comes: CoNLL-U, a word a line, or a sentence a line."""
+"""Read tagged text in whichever form it comes: CoNLL-U, a table, or a sentence a line."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.data import conllu_reader
-from typoscope.data.corpus import Corpus, starts_of, tag_of
+from typoscope.data.corpus import Corpus, starts_of
 from typoscope.data.fields import Block, read_blocks
+from typoscope.data.row_repair import Dialect, tab_separated
 from typoscope.data.storage import Address
+from typoscope.data.tables import DELIMITERS, find_delimiter
+from typoscope.data.tag_columns import tagged_rows
 from typoscope.data.tag_fields import (
-    SPACE,
-    TAG_CODES,
+    TaggedWords,
     parse_tags,
     real_lengths,
     require_words,
     sentence_lengths,
 )
+from typoscope.data.tag_layout import MARKUP, find_layout, unquoted
+from typoscope.data.tags import JOINERS, SPACE, TAG_CODES, is_tag, tag_reader
 
-_Words = tuple[NDArray[np.bool_], NDArray[np.uint8]]  # which start a sentence, and their tags
-
-_SAMPLE_LINES = 200
-_SEPARATORS = (b",", b";", b" ")
-_HEADER = re.compile(rb"(?i)\W*(id\W+)?(word|token|form)s?\W+(tag|u?pos)s?\W*")
-_TAGGED_HASH = re.compile(rf"#\S*[\t/]([A-Z]+|(?i:{'|'.join(TAG_CODES)}))(\s|$)".encode())
-_NUMBERED = re.compile(rb"\s*[0-9]+([-.][0-9]+)?(\s+\S+){3}")
+_SAMPLE_LINES, _SAMPLE_BYTES, _SAMPLE_TOKENS = 1000, 2**22, 400
+_FIRST_ID = re.compile(r"1|1-[0-9]+|0\.1")
+# A token that is a line break leaves its tag at the start of the next line.
+_BROKEN_SPACES = {joiner + "SPACE" for joiner in JOINERS}
+_TAGGED_HASH = re.compile(
+    rf"#\S*[{JOINERS}]([A-Z]+|(?i:{'|'.join(map(re.escape, TAG_CODES))}))[\s{JOINERS}]".encode()
+)
 
 
 def read_corpus(*files: Address) -> Corpus:
@@ -40,106 +44,117 @@ def read_corpus_with_forms(*files: Address) -> tuple[Corpus, list[str]]:
     return _joined(files, [conllu_reader.tagged_words(read_blocks(f), forms) for f in files]), forms
 
 
-def _joined(files: Sequence[Address], parts: Sequence[Iterable[_Words]]) -> Corpus:
+def _joined(files: Sequence[Address], parts: Sequence[Iterable[TaggedWords]]) -> Corpus:
     blocks = list(chain.from_iterable(parts))
     require_words(sum(int((tags != SPACE).sum()) for _, tags in blocks), files)
     first, tags = (np.concatenate(column) for column in zip(*blocks, strict=True))
+    first[0] = True
     real = tags != SPACE
     return Corpus(tags[real], starts_of(real_lengths(real, sentence_lengths(first))))
 
 
-def _words(blocks: Iterator[Block]) -> Iterator[_Words]:
-    """Choose the reader by the first lines that are neither blank nor comments."""
-    read, sample = [], list[bytes]()
+def _words(blocks: Iterator[Block]) -> Iterator[TaggedWords]:
+    """Choose the reader by the first lines that are neither blank, comments nor markup."""
+    top, everything = _top(blocks)
+    lines = top.content.decode(errors="replace").split("\n")
+    lines = [line for line in lines if line.strip() and line[0] != "#"]
+    lines = [line for line in lines if not MARKUP.fullmatch(line) or "\t" in line][:200]
+    declared = conllu_reader.declared_columns(top)
+    numbered = not declared and _is_numbered(lines)
+    if not lines or (declared[:1] == ("ID",) and "UPOS" in declared):
+        return conllu_reader.tagged_words(everything)
+    if numbered and sum(is_tag("".join(line.split("\t")[3:4])) for line in lines) > len(lines) / 2:
+        return conllu_reader.tagged_words(everything)
+
+    delimiters = _delimiters(lines)
+    for mark in dict.fromkeys(" " + delimiters[0]):
+        if tag_of := _sentence_reader(lines, mark):
+            return _a_sentence_a_line(everything, tag_of, mark)
+    foreign = None
+    for layout in filter(None, (find_layout(top, mark, declared) for mark in delimiters)):
+        if layout.universal:
+            return tagged_rows(everything, layout, top.name)
+        foreign = foreign or layout
+    # No reader fits. The nearest is left to name the line that is at fault.
+    if numbered:
+        return conllu_reader.tagged_words(everything)
+    if foreign:
+        return tagged_rows(everything, foreign, top.name)
+    return _a_sentence_a_line(everything, tag_reader(lines[0].split()[:_SAMPLE_TOKENS]), " ")
+
+
+def _top(blocks: Iterator[Block]) -> tuple[Block, Iterator[Block]]:
+    """The first lines of a file, and all of its blocks."""
+    read, content, lines = [], b"", 0
     for block in blocks:
         read.append(block)
-        lines = block.content.split(b"\n", 10 * _SAMPLE_LINES)[:-1]
-        sample += [line for line in lines if line.strip() and not line.startswith(b"#")]
-        if len(sample) >= _SAMPLE_LINES:
+        # Blank lines and comments do not count, since a file may start with any number of them.
+        counts = np.cumsum((block.first_bytes != ord("#")) & (block.first_bytes != ord("\n")))
+        taken = min(np.searchsorted(counts, _SAMPLE_LINES - lines) + 1, len(counts))
+        content += block.content[: block.line_starts[taken]]
+        if (lines := lines + counts[-1]) >= _SAMPLE_LINES or len(content) > _SAMPLE_BYTES:
             break
-    if sample and _HEADER.fullmatch(sample[0]):
-        read, sample = [_without(each, sample[0]) for each in read], sample[1:]
-    everything = chain(read, blocks)
-    if not sample or _NUMBERED.match(sample[0]):
-        return conllu_reader.tagged_words(everything)
-    if separator := next((each for each in _SEPARATORS if _ends_in_tags(sample, each)), None):
-        return _a_word_a_line((_split_at(each, separator) for each in everything), last=True)
-    rows = [list(map(_is_tag, line.split())) for line in sample]
-    in_columns = all(b"\t" in line.rstrip() or len(line.split()) == 1 for line in sample)
-    if in_columns and not (all(map(all, rows)) and len(set(map(len, rows))) > 2):
-        cells = [line.split(b"\t") for line in sample]
-        numbered = all(len(each) == 3 and each[0].isdigit() and _is_tag(each[2]) for each in cells)
-        return _a_word_a_line(everything, last=numbered)
-    return _a_sentence_a_line(everything)
+    return read[0].with_content(content), chain(read, blocks)
 
 
-def _is_tag(field: bytes) -> bool:
-    return tag_of(field.decode(errors="replace").strip()).upper() in TAG_CODES
+def _is_numbered(lines: Sequence[str]) -> bool:
+    """Whether lines have CoNLL-U's width, and start with the numbers of words."""
+    ids = [line.partition("\t")[0].strip() for line in lines]
+    repeats = sum(before == after != "1" for before, after in pairwise(ids))
+    wide = bool(lines) and lines[0].count("\t") >= conllu_reader.COLUMNS.index("DEPREL")
+    return wide and bool(_FIRST_ID.fullmatch(ids[0])) and repeats < len(ids) / 4
 
 
-def _ends_in_tags(sample: Sequence[bytes], separator: bytes) -> bool:
-    """Whether most lines are a word, this separator and a tag. Some words may hold it too."""
-    lines = filter(None, (line.translate(None, b'"').rstrip(b" " + separator) for line in sample))
-    rows = [line.split(separator) for line in lines]
-    fitting = sum(len(row) == 2 and b"/" not in row[1] and _is_tag(row[1]) for row in rows)
-    return fitting > len(rows) / 2 and not all(_is_tag(row[0]) for row in rows)
+def _delimiters(lines: Sequence[str]) -> str:
+    """Those that most lines hold, the likeliest first; or else a tab."""
+    lines = [line.replace('"', "'") if line.count('"') % 2 else line for line in lines]
+    usual = [m for m in DELIMITERS + " " if sum(m in s.strip(" ") for s in lines) > len(lines) / 2]
+    likeliest = find_delimiter(lines, "".join(usual) or "\t")
+    return likeliest + "".join(usual).replace(likeliest, "")
 
 
-def _a_word_a_line(blocks: Iterable[Block], *, last: bool) -> Iterator[_Words]:
-    """`word<TAB>tag`, `word/tag` or just the tag, with a blank line after each sentence.
+def _sentence_reader(lines: Sequence[str], mark: str) -> Callable[[str], str] | None:
+    """What takes the tag from a token, if the lines are sentences with this between their words."""
+    rows = [line.replace(mark, " ").split()[:_SAMPLE_TOKENS] for line in lines]
+    rows = [list(filter(None, map(unquoted, row))) or ["_"] for row in rows]
+    tokens = [token for row in rows for token in row][:_SAMPLE_TOKENS]
+    tag_of = tag_reader(tokens)
 
-    The tag is in the second column, or else in the `last`.
-    """
-    after_blank = True
-    for block in blocks:
-        lines, tags = _line_tags(block, last)
-        blank = tags < 0
-        first = np.concatenate([[after_blank], blank[:-1]])[: len(blank)]
-        after_blank = bool(blank[-1]) if len(lines) else after_blank
-        yield first[~blank], tags[~blank].astype(np.uint8)
+    def is_tagged(token: str) -> bool:
+        return tag_of(token) != token or is_tag(token)
 
-
-def _line_tags(block: Block, last: bool) -> tuple[NDArray[np.int64], NDArray[np.int16]]:
-    """The lines that are not comments, and the tag of each, or -1 if it is blank."""
-    lines = np.flatnonzero(~_comments(block))
-    ends = block.widths[lines] - 1
-    values, codes = block.column(ends if last else np.minimum(ends, 1), lines)
-    blank = np.array([not value for value in values], np.bool_)[codes]
-    for index in np.flatnonzero(blank & (block.widths[lines] > 1)):
-        if block.line(lines[index]).strip():
-            block.refuse(lines[index], "this word has no tag. Write the word, a tab and its tag.")
-    tags = parse_tags(block, lines, [tag_of(value) or "SPACE" for value in values], codes)
-    return lines, np.where(blank, -1, tags.astype(np.int16))
+    if sum(map(is_tagged, tokens)) <= 0.9 * len(tokens):
+        return None
+    named = sum(is_tagged(row[0]) for row in rows) < len(rows) / 2  # a column before the sentences
+    several = any(sum(map(is_tagged, row)) > 1 for row in rows)
+    # Bare tags in even columns are several opinions on each word.
+    bare = sum(map(is_tag, tokens)) > len(tokens) / 2
+    in_columns = mark != " " or all("\t" in line for line in lines)
+    even = bare and in_columns and len(set(map(len, rows))) <= 2
+    return tag_of if several and not named and not even else None
 
 
-def _a_sentence_a_line(blocks: Iterable[Block]) -> Iterator[_Words]:
+def _a_sentence_a_line(
+    blocks: Iterable[Block], tag_of: Callable[[str], str], mark: str
+) -> Iterator[TaggedWords]:
     """`DET NOUN VERB` or `the/DET cat/NOUN`."""
-    for whole in blocks:
+    for whole in blocks if mark == " " else tab_separated(blocks, Dialect(mark, quoted=True)):
         block = whole.with_content(whole.content.replace(b" ", b"\t"))
         lines = np.repeat(np.arange(len(block.widths)), block.widths)
-        fields = np.flatnonzero(~_comments(whole)[lines])
+        fields = np.flatnonzero(~(_comments(whole) | (whole.first_bytes == ord("\n")))[lines])
         values, codes = block.values(fields)
         # The empty field between two spaces is no more a word than a white-space token is.
-        tags = parse_tags(block, lines[fields], [tag_of(v) or "SPACE" for v in values], codes)
-        yield np.diff(lines[fields], prepend=-1) > 0, tags
-
-
-def _split_at(block: Block, separator: bytes) -> Block:
-    content = block.content.replace(separator, b"\t")
-    if separator != b" ":  # A spreadsheet may quote its cells.
-        content = content.translate(None, b'"')
-    if b"\t\n" in content:
-        content = b"\n".join(line.rstrip(b"\t") for line in content.split(b"\n"))
-    return block.with_content(content)
-
-
-def _without(block: Block, header: bytes) -> Block:
-    return block.with_content(block.content.replace(header + b"\n", b"\n", 1))
+        spelt = [tag_of(value).strip('"') or "SPACE" for value in values]
+        tags = parse_tags(block, lines[fields], spelt, codes)
+        first = np.diff(lines[fields], prepend=-1) > 0
+        if not _BROKEN_SPACES.isdisjoint(values):
+            first &= ~np.array([value in _BROKEN_SPACES for value in values])[codes]
+        yield first, tags
 
 
 def _comments(block: Block) -> NDArray[np.bool_]:
     """[lines] A line that starts with # is a comment, unless that is a word with its tag."""
     comments = block.first_bytes == ord("#")
     for line in np.flatnonzero(comments):
-        comments[line] = not _TAGGED_HASH.match(block.line(line))
+        comments[line] = not _TAGGED_HASH.match(block.line(line) + b"\n")
     return comments

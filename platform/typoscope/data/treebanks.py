@@ -15,7 +15,8 @@ Kind = Literal["real", "synthetic"]
 Split = Literal["all", "train"]
 
 _RELEASE_NAME = re.compile(r"(?P<code>.+?)-(?P<release>ud|gd)-(?P<part>[^-]+)(-.*)?")
-_SUFFIXES = (".conllu", ".conllx", ".conll")  # in order of preference
+_SUFFIXES = (".conllu", ".conllup", ".cupt", ".conllx", ".conll")  # in order of preference
+TAGGED_SUFFIXES = (".txt", ".tsv", ".csv", ".vert", ".vrt")  # of tagged text in other forms
 
 
 @dataclass(frozen=True)
