@@ -107,6 +107,13 @@ FORMS = {
     + printed("{word}\tNOUN\t{upos}"),
     "vertical": '<?xml version="1.0"?>\n<doc id="1">\n'
     + printed("{word}\t{lemma}\t{upos}\n<g/>", before='<s n="x">\n', after="</s>\n"),
+    "Stanza's manual": printed("word: {word}\tupos: {upos}\txpos: {xpos}", after=""),
+    "aligned by tabs": printed("{word}\t\t{upos}").replace("en\t\t", "en\t"),
+    "only comments between sentences": printed("{upos}\t_", before="# sent_id = 1\n", after=""),
+    "a word's sentiment": "upos,sent\n" + printed("{upos},{xpos}"),
+    "the sentence's tags beside each word": printed("{word}\t{upos}\tDET NOUN VERB"),
+    "NLTK's lists": "".join(f"{sentence}\n" for sentence in CLEAN),
+    "lists of tags": "".join(f"{tags}\n" for tags in EXPECTED),
     "MeCab": printed("{word}\t{upos}", after="EOS\n"),
     "no sentence marks": printed("{word} {upos} {dep}", after=""),
     "no sentence marks, but documents": frame()
@@ -212,6 +219,7 @@ FAULTS = {
     "no UPOS": (printed("{id}\t{word}\t_\t_\t{xpos}\t_\t0\troot\t_\t_"), ":1: found no tags"),
     "a missing tag": (TABLE.replace("cat,NOUN", "cat,", 1), ":3: this word has no tag in column 3"),
     "two columns": (printed("{word}\t{upos}\tNOUN"), ":1: columns 2 and 3 both .* `upos`"),
+    "JSON": (SENTENCES.to_json(orient="records", lines=True), ": this is JSON"),
     "no sentences": (saved("upos"), ": the text is not split into sentences"),
     "two tags for a word": ("le/DET chat/NOUN du/ADP_DET\n", ":1: found ADP_DET where one"),
 }

@@ -57,6 +57,11 @@ FORMS = {
     "a family.txt": lines("{} Family {} {} {}"),
     "decimal commas.txt": lines("{} {} {} {}").replace(".", ","),
     "large numbers.csv": WIDE.assign(people="1,234,567", place="52 10").to_csv(),
+    "minus signs.csv": WIDE.to_csv().replace("-", "\N{MINUS SIGN}"),
+    "a note.csv": lines("{},{},{},{}").replace("\n", ",see below\n", 1),
+    "melted.csv": WIDE.melt("language").to_csv(),
+    "melted, with numbers.txt": pd.DataFrame(MATRIX, KEYS).stack().to_csv(header=False, sep=" "),
+    "named dimensions.csv": WIDE.set_axis(["iso", "S_SVO", "P_X1", "P_X2"], axis=1).to_csv(),
     "aligned.txt": lines("{:6} {:8} {:8} {:8}"),
     "printed lists.txt": lines("{} [{}, {}, {}]"),
     "printed arrays.txt": lines("{} [ {} {}\n {} ]"),
@@ -145,6 +150,11 @@ def test_coordinates_are_not_dimensions(caplog):
     assert "not read as dimensions: latitude, longitude" in caplog.text
 
 
+def test_a_column_that_is_not_read_is_named(read, caplog):
+    assert read("a.csv", "iso,a,share\ndeu,1,5%\n") == {"deu": [1]}
+    assert "not read as dimensions: share" in caplog.text
+
+
 def test_coordinates_alone_are_vectors(read):
     assert read("a.csv", "language,lat,lon\ndeu,52,10\n") == {"deu": [52, 10]}
 
@@ -184,6 +194,7 @@ FAULTS = {
     "cut short.json": ('{"deu":\n[1, 2', ":2: not valid JSON"),
     "elided.csv": ("deu,[0.1 0.2 ... 0.3 0.4]\n", ":1: `...` stands for most"),
     "a typo.csv": ("iso,a,b\ndeu,1,2\nfra,1,2x\n", ":3: .* found '2x'"),
+    "melted.csv": (WIDE.melt("language")[1:].to_csv(), "for deu, nan is a missing value"),
     "a gap.csv": ("iso,a,b\ndeu,1,2\nfra,1,\n", ":3: .* an empty cell is a missing value"),
     "no language.csv": ("iso,a,b\ndeu,1,2\n,1,3\n", ":3: this row names no language"),
     "no numbers.csv": ("deu\nfra,1,2\ntpi,1,2\n", ":1: expected a language and 2"),

@@ -127,8 +127,8 @@ def _split(content: bytes, dialect: Dialect) -> bytes:
     if not dialect.quoted or _QUOTE not in content:
         return content.replace(delimiter.encode(), b"\t")
     octets = np.frombuffer(content, np.uint8).copy()
-    inside = np.logical_xor.accumulate(octets == _QUOTE)
-    octets[(octets == ord(delimiter)) & ~inside] = _TAB
+    outside = np.cumsum((octets == _QUOTE).view(np.uint8), dtype=np.uint8) & 1 == 0
+    octets -= ((octets == ord(delimiter)) & outside) * np.uint8(ord(delimiter) - _TAB)
     return octets.tobytes()
 
 

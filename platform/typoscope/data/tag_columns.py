@@ -30,7 +30,8 @@ MAX_MEAN_SENTENCE = 100  # words. Longer stretches are paragraphs or documents.
 _MOST_SHIFT = 16  # delimiters within a row's words
 _UNTAGGED = -1
 _BREAK = re.compile(
-    r"</?(s|p|u|seg|sent|sentence|doc|text|head|div)([\s>/].*)?|-DOCSTART-.*|EOS", re.IGNORECASE
+    r"</?(s|p|u|seg|sent|sentence|doc|text|head|div)([\s>/].*)?|-DOCSTART-.*|EOS|# ?sent_id.*",
+    re.IGNORECASE,
 )
 _CLOSING = re.compile(r"[)\]”’»」』]+")
 _NO_STOP, _CLOSER, _STOP = range(3)
@@ -148,7 +149,7 @@ def _stop(word: str) -> int:
 def _tags(block: Block, layout: Layout) -> NDArray[np.int8]:
     """[lines] Each one's tag, if it is a word's."""
 
-    def at(column: int, lines: NDArray[np.int64]) -> NDArray[np.int8]:
+    def at(column: int | NDArray[np.int64], lines: NDArray[np.int64]) -> NDArray[np.int8]:
         values, codes = block.column(column, lines)
         found = [TAG_CODES.get(layout.tag_of(unquoted(v)).upper(), _UNTAGGED) for v in values]
         return np.array(found, np.int8)[codes]
@@ -160,6 +161,9 @@ def _tags(block: Block, layout: Layout) -> NDArray[np.int8]:
     hashed = block.first_bytes == ord("#")
     wide = np.flatnonzero(block.widths > layout.width)
     if layout.dialect.delimiter == "\t":
+        if layout.tags == layout.width - 1 > 1:  # Longer words need fewer tabs to line the tags up.
+            narrow = np.flatnonzero((block.widths > 1) & (block.widths < layout.width) & ~hashed)
+            tags[narrow] = at(block.widths[narrow] - 1, narrow)
         wide = wide[tags[wide] == _UNTAGGED]
     tags[wide[hashed[wide]]] = _UNTAGGED
     wide = wide[~hashed[wide] & (block.first_bytes[wide] != ord("<"))]
@@ -190,8 +194,8 @@ def _breaks(block: Block, layout: Layout, lines: NDArray[np.int64]) -> NDArray[n
     if layout.dialect.delimiter == "\t":  # `<b>` with a tag is a word.
         markup &= (block.widths[lines] == 1) | (block.first_bytes[lines] != ord("<"))
     ending = np.array([bool(_BREAK.fullmatch(value)) for value in values], np.bool_)[codes]
-    breaks.append(lines[markup & ending])
-    comment = (block.first_bytes[lines] == ord("#")) & (block.widths[lines] <= layout.tags)
+    comment = (block.first_bytes[lines] == ord("#")) & (block.widths[lines] <= max(layout.tags, 1))
+    breaks.append(lines[(markup | comment) & ending])
     heading = layout.header.cells[-1] if layout.header else None
     others, faulty = [], []
     for line in lines[~markup & ~comment].tolist():

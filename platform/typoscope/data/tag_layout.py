@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from operator import methodcaller
 
 from typoscope.data.fields import Block
 from typoscope.data.row_repair import Dialect, tab_separated
@@ -13,7 +14,8 @@ from typoscope.data.tags import is_tag, tag_reader
 
 MAX_COLUMNS = 1000
 
-FINAL_PUNCTUATION = re.compile(r"[.!?…。！？؟۔।॥։።፧။។]+")
+_LABEL = r"\w+: "  # as in `upos: NOUN`, which Stanza's manual prints
+FINAL_PUNCTUATION = re.compile(rf"({_LABEL})?[.!?…。！？؟۔।॥։።፧။។]+")
 # A multiword token's range or an empty node, as CoNLL-U and Stanza number them.
 NOT_A_WORD = re.compile(r"\d+-\d+|\d+\.[1-9]\d*|[(\[]\d+, ?\d+[)\]]")
 WORD_NUMBER = re.compile(r"([0-9]{1,9})(\.0)?")
@@ -24,7 +26,7 @@ MARKUP = re.compile(r"<[/?!]?[^\W\d].*|<!--.*|-DOCSTART-.*|EOS")
 _TAG_HEADINGS = (r"u(d|niv|niversal)?(pos|tag|postag)s?", r"c?pos(tag)?s?|partofspeech", r"tags?")
 _OTHER_HEADING = re.compile(r"(word|token|form|text|lemma)s?|v\d+")
 _NUMBERED = r"(id|idx|index|i|n|no|nr|num|number)?"
-_SENTENCE_HEADING = re.compile(rf"(sentence|sent|utterance|utt|segment){_NUMBERED}|sid")
+_SENTENCE_HEADING = re.compile(rf"(sentence|sent|utterance|utt){_NUMBERED}|sid")
 _TEXT_HEADING = re.compile(rf"(doc|document|paragraph|par|file){_NUMBERED}|textid")
 _START_HEADING = re.compile(r"(is)?sent(ence)?start")
 _FOREIGN_TAG = re.compile(r"[A-Z][A-Z$0-9]+")
@@ -55,6 +57,8 @@ def unquoted(cell: str) -> str:
 
 def tokens_in(cell: str) -> list[str]:
     """Of `a/DET cat/NOUN`, or of a list as Python or JSON writes it."""
+    if cell.startswith(("[(", "[[")):  # of words and their tags
+        return re.findall(r"""['"]([^\s'"]+)['"][)\]]""", cell)
     return re.findall(r"[^\s,'\"\[\]]+", cell) if cell.startswith("[") else cell.split()
 
 
@@ -71,7 +75,7 @@ def find_layout(top: Block, delimiter: str, declared: Sequence[str] = ()) -> Lay
         return None
     columns = list(zip(*(row.cells for row in regular), strict=True))
     readers = [_reader(cells, alone=width == 1) for cells in columns]
-    shares = [_share(cells, *reader) for cells, reader in zip(columns, readers, strict=True)]
+    shares = _shares(columns, readers)
     universal = max(shares) >= 0.5
     if (tags := shares.index(max(shares)) if universal else _foreign_tags(columns)) is None:
         return None
@@ -82,19 +86,22 @@ def find_layout(top: Block, delimiter: str, declared: Sequence[str] = ()) -> Lay
         below = [row for row in regular if row.line > header.line and row.cells != header.cells]
         regular = below or regular
     columns = list(zip(*(row.cells for row in regular), strict=True))
-    shares = [_share(cells, *reader) for cells, reader in zip(columns, readers, strict=True)]
+    shares = _shares(columns, readers)
     tags = _tag_column(top, regular, shares, headings, tags)
 
     sentences = _headed(headings, _SENTENCE_HEADING, besides=tags)
     numbers = next((n for n, cells in enumerate(columns) if _counts_words(cells)), None)
     if numbers in sentences:  # One word a sentence, in the rows that were seen
         numbers = None
-    identified = any(len(set(columns[column])) > 1 for column in sentences)
     spaced = blanks > len(rows) / 100
+    if spaced:  # `sent` may be a word's sentiment.
+        sentences = [n for n in sentences if len(_runs(columns[n])) <= len(regular) / 2]
+    identified = any(len(set(columns[column])) > 1 for column in sentences)
     if not identified and not spaced:
         sentences += [n for n, cells in enumerate(columns) if n != tags and _names_runs(cells)]
-    stops = [sum(bool(FINAL_PUNCTUATION.fullmatch(cell)) for cell in cells) for cells in columns]
-    stops[tags] = 0
+    # Penn's tags have full stops too, but fewer different values than the words have.
+    worded = [n for n, cells in enumerate(columns) if any(map(FINAL_PUNCTUATION.fullmatch, cells))]
+    words = max(set(worded) - {tags}, key=lambda n: len(set(columns[n])), default=None)
     return Layout(
         # What writes a header knows CSV's rules, and a script that prints tabs does not.
         replace(dialect, quoted=quoted or (header is not None and delimiter == "\t")),
@@ -107,7 +114,7 @@ def find_layout(top: Block, delimiter: str, declared: Sequence[str] = ()) -> Lay
         numbers=numbers,
         sentences=(*sentences, *_headed(headings, _TEXT_HEADING, besides=tags)),
         starts=next(iter(_headed(headings, _START_HEADING, besides=tags)), None),
-        words=stops.index(max(stops)) if max(stops) and not spaced else None,
+        words=None if spaced else words,
         blank_rows_count=not identified,
     )
 
@@ -124,11 +131,23 @@ def _rows(top: Block, dialect: Dialect) -> tuple[list[Row], int]:
 
 def _reader(cells: Sequence[str], *, alone: bool) -> tuple[Callable[[str], str], bool]:
     """What takes a tag from the column, and whether its cells are sentences."""
+    label = re.match(_LABEL, cells[0])
+    if label and all(cell.startswith(label[0]) for cell in cells[:20]):
+        return methodcaller("removeprefix", label[0]), False
     sample = [tokens_in(cell) for cell in cells[:20]]
     if sum(len(tokens) > 1 for tokens in sample) >= len(sample) / 2:
         return tag_reader([token for tokens in sample for token in tokens[:10]]), True
     bare = not alone and sum(map(is_tag, cells[:50])) > len(cells[:50]) / 4
     return (str if bare else tag_reader(cells[:50])), False
+
+
+def _shares(
+    columns: Sequence[Sequence[str]], readers: Sequence[tuple[Callable[[str], str], bool]]
+) -> list[float]:
+    """If each row is a word, a column that repeats its whole sentence does not count."""
+    shares = [_share(cells, *reader) for cells, reader in zip(columns, readers, strict=True)]
+    of_words = [share * (not reader[1]) for share, reader in zip(shares, readers, strict=True)]
+    return of_words if max(of_words) >= 0.5 else shares
 
 
 def _share(cells: Sequence[str], tag_of: Callable[[str], str], sentence_rows: bool) -> float:
@@ -150,7 +169,8 @@ def _header(rows: Sequence[Row], width: int, tags: int, tag_of: Callable[[str], 
     found = None
     for line, cells in rows[: MAX_TITLE_ROWS + 1]:
         short = len(cells) == width - 1  # R gives the row numbers no heading.
-        if any(is_tag(tag_of(token)) for token in tokens_in("".join(cells[tags : tags + 1]))):
+        cell = "".join(cells[tags : tags + 1])
+        if any(is_tag(tag_of(token)) for token in (cell, *tokens_in(cell))):
             break
         if len(cells) != width and not short:
             continue
@@ -215,9 +235,13 @@ def _counts_words(cells: Sequence[str]) -> bool:
     )
 
 
+def _runs(cells: Sequence[str]) -> list[str]:
+    return [value for value, _ in groupby(filter(None, cells))]
+
+
 def _names_runs(cells: Sequence[str]) -> bool:
     """Whether each of a column's values fills one run of rows, as a sentence's name does."""
-    runs = [value for value, _ in groupby(cells)]
-    if "" in runs or not 1 < len(runs) == len(set(runs)) <= len(cells) / 2:
+    runs = _runs(cells)
+    if "" in cells or not 1 < len(runs) == len(set(runs)) <= len(cells) / 2:
         return False
     return len(runs) >= _FEW_RUNS or all(value[-1].isdecimal() for value in runs)

@@ -21,10 +21,13 @@ from typoscope.data.tag_fields import (
     require_words,
     sentence_lengths,
 )
-from typoscope.data.tag_layout import MARKUP, find_layout, unquoted
+from typoscope.data.tag_layout import find_layout, unquoted
 from typoscope.data.tags import JOINERS, SPACE, TAG_CODES, is_tag, tag_reader
+from typoscope.errors import TyposcopeError
 
 _SAMPLE_LINES, _SAMPLE_BYTES, _SAMPLE_TOKENS = 1000, 2**22, 400
+_MARKUP_LINE = re.compile(r"<[^>]*>\s*|-DOCSTART-.*|EOS")
+_JSON = re.compile(r'\[?\{"\w*":|[\[{]\s*$')
 _FIRST_ID = re.compile(r"1|1-[0-9]+|0\.1")
 # A token that is a line break leaves its tag at the start of the next line.
 _BROKEN_SPACES = {joiner + "SPACE" for joiner in JOINERS}
@@ -58,7 +61,7 @@ def _words(blocks: Iterator[Block]) -> Iterator[TaggedWords]:
     top, everything = _top(blocks)
     lines = top.content.decode(errors="replace").split("\n")
     lines = [line for line in lines if line.strip() and line[0] != "#"]
-    lines = [line for line in lines if not MARKUP.fullmatch(line) or "\t" in line][:200]
+    lines = [line for line in lines if not _MARKUP_LINE.fullmatch(line)][:200]
     declared = conllu_reader.declared_columns(top)
     numbered = not declared and _is_numbered(lines)
     if not lines or (declared[:1] == ("ID",) and "UPOS" in declared):
@@ -66,7 +69,13 @@ def _words(blocks: Iterator[Block]) -> Iterator[TaggedWords]:
     if numbered and sum(is_tag("".join(line.split("\t")[3:4])) for line in lines) > len(lines) / 2:
         return conllu_reader.tagged_words(everything)
 
-    delimiters = _delimiters(lines)
+    if _JSON.match(lines[0]):
+        raise TyposcopeError(
+            f"{top.name}: this is JSON, and a corpus is CoNLL-U, a table or a sentence a line. "
+            "Save it as one of these, or give its lists of tags to typoscope.predict in Python."
+        )
+    lists = all(line.startswith("[") and line.rstrip().endswith("]") for line in lines)
+    delimiters = "\t" if lists else _delimiters(lines)
     for mark in dict.fromkeys(" " + delimiters[0]):
         if tag_of := _sentence_reader(lines, mark):
             return _a_sentence_a_line(everything, tag_of, mark)

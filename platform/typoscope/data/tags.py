@@ -48,6 +48,8 @@ def tag_reader(tokens: Sequence[str]) -> Callable[[str], str]:
 
 def _factor(joiner: str, place: int, token: str) -> str:
     """Counted from the end. A token with too few parts is returned whole."""
+    if place == 1:
+        return token.rpartition(joiner)[2] or token
     parts = token.rsplit(joiner, place)
     return (len(parts) > place and parts[1]) or token
 

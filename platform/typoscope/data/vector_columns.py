@@ -93,7 +93,7 @@ class Columns:
 def number_in(cell: str) -> float:
     """NaN if it is no number. It may have a decimal comma."""
     with suppress(ValueError):
-        return float(cell.replace(",", "."))
+        return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     return np.nan
 
 

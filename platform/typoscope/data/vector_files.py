@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -25,7 +25,8 @@ _METADATA = re.compile(
     r"|(n|num)?(tokens|words|sentences|speakers|samples|examples|documents|docs)"
 )
 _VECTOR_HEADING = re.compile(r"(lang|language)?(vec|vector|emb|embedding)s?")
-_NUMBERED = re.compile(r"(\D*)\d+")
+_NUMBERED = re.compile(r"([a-z]?|dim(ension)?|emb(edding)?|vec(tor)?|feat(ure)?|pc|col|unit)\d+")
+_DIMENSION_HEADING = re.compile(r"dim(ension)?|feature|variable|component")
 
 
 def read_vectors(file: Address, aliases: Mapping[str, str] = {}) -> LanguageVectors:
@@ -58,7 +59,28 @@ def _keys_and_dimensions(table: Columns) -> tuple[Sequence[str], list[Column]]:
     for row, cell in enumerate(key.cells):
         if cell in GAPS:
             raise TyposcopeError(f"{table.place(row)}: this row names no language. Fill it in.")
-    return key.cells, _dimensions(table, table.columns.index(key))
+    return _unmelted(table, key) or (key.cells, _dimensions(table, table.columns.index(key)))
+
+
+def _unmelted(table: Columns, key: Column) -> tuple[list[str], list[Column]] | None:
+    """If there is a row for each number: a language, a dimension's name, and a value."""
+    others = [c for c in table.columns if c is not key and not _numbers_rows(c)]
+    if len(others) != 2 or np.ndim(others[1].numbers) != 1 or others[0].is_list:
+        return None
+    names = others[0].cells or np.asarray(others[0].numbers).tolist()
+    rows, places = ({n: i for i, n in enumerate(dict.fromkeys(c))} for c in (key.cells, names))
+    full = len(rows) * len(places) == len(names) and min(len(rows), len(places)) > 1
+    named = _DIMENSION_HEADING.fullmatch(plain_heading(others[0].heading))
+    if not (full or named) or len(set(zip(key.cells, names, strict=True))) < len(names):
+        return None
+    require_size(table.name, len(rows), len(places))
+    matrix = np.full((len(rows), len(places)), np.nan)
+    matrix[[rows[cell] for cell in key.cells], [places[name] for name in names]] = others[1].numbers
+    return list(rows), [Column("", [], matrix)]
+
+
+def _numbers_rows(column: Column) -> bool:
+    return names_row_numbers(column.heading) and _counts_rows(column)
 
 
 def _doubt(column: Column) -> tuple[bool, bool, int, float]:
@@ -74,8 +96,7 @@ def _vector_columns(table: Columns) -> list[Column]:
     return [
         column
         for column in table.columns
-        if np.ndim(column.numbers) == 1
-        and not (names_row_numbers(column.heading) and _counts_rows(column))
+        if np.ndim(column.numbers) == 1 and not _numbers_rows(column)
     ]
 
 
@@ -117,21 +138,26 @@ def _dimensions(table: Columns, key: int) -> list[Column]:
     else:
         kept = [column for column in kept if not column.is_list]
         # Beside a series such as d1, d2, d3, a heading with no number is something else.
-        stems = Counter(match[1] for c in kept if (match := _NUMBERED.fullmatch(c.heading)))
+        series = sum(bool(_NUMBERED.fullmatch(plain_heading(c.heading))) for c in kept)
         numbered = [column for column in kept if re.search(r"\d", column.heading)]
-        if max(stems.values(), default=0) > max(len(kept) - len(numbered), 1):
+        if series > max(len(kept) - len(numbered), 1):
             kept = numbered
-    if len(kept) < len(columns):
-        chosen = set(kept)
-        others = listing(column.heading or "a column" for column in columns if column not in chosen)
-        logger.warning("%s: not read as dimensions: %s.", table.name, others)
+    dropped = set(columns) - set(kept)
+    others = [
+        column.heading or f"column {place + 1}"
+        for place, column in enumerate(table.columns)
+        if column in dropped or (column.numbers is None and place != key)
+    ]
+    if others:
+        logger.warning("%s: not read as dimensions: %s.", table.name, listing(others))
     return kept
 
 
 def _counts_rows(column: Column) -> bool:
     """Whole numbers that all differ, as those of rows do even after sorting or filtering."""
-    numbers = np.asarray(column.numbers)
-    whole = numbers.ndim == 1 and (numbers == numbers.round()).all() and (numbers >= 0).all()
+    if (numbers := column.numbers) is None or numbers.ndim > 1:
+        return False
+    whole = (numbers == numbers.round()).all() and (numbers >= 0).all()
     return bool(whole) and len(np.unique(numbers)) == len(numbers)
 
 

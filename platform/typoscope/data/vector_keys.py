@@ -9,7 +9,7 @@ from typoscope.data.tables import plain_heading
 # fastText's labels; the tokens of M2M-100, Marian, Whisper, multilingual T5 and others.
 _WRAPPED = re.compile(
     r"__label__(.+)|__(.+)__|>>(.+)<<|<\|(.+)\|>|<(?:2|(?:lang|to)[:_=])(.+)>"
-    r"|[<\[](?!(?i:pad|unk|bos|eos|sos|cls|sep)[>\]])(.+)[>\]]"  # Paumarí is pad, but not <pad>.
+    r"|[<\[](?!(?i:pad|unk|bos|eos|sos|cls|sep)[>\]])(\w.*)[>\]]"  # Paumarí is pad, but not <pad>.
 )
 # Headings of the languages' column, the most exact first.
 _KEY_HEADINGS = (

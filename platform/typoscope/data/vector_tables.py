@@ -54,8 +54,11 @@ def text_columns(text: str, name: str) -> Columns:
         headings = ["", *headings]
     elif len(headings) < width or (table.delimiter == " " and _width(headings) != width):
         headings = [""] * width  # It was a title.
+    named = any(headings)
     for line, cells in rows:
-        if any(cells[len(headings) :]) or (len(cells) < width and not any(headings)):
+        # Without a header, text after the numbers is a note.
+        further = any(map(bool if named else _is_number, cells[len(headings) :]))
+        if further or (len(cells) < width and not named):
             raise TyposcopeError(
                 f"{name}:{line}: expected a language and {width - 1} finite numbers, as in other "
                 f"rows, but found {' '.join(cells)[:60]!r}. Correct the line."
