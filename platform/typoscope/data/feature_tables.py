@@ -23,7 +23,6 @@ from typoscope.errors import TyposcopeError, listing
 
 logger = logging.getLogger(__name__)
 
-EXCEL_HINT = re.compile(r"\Asep=.[,;]*(?=\r?\n|\Z)")  # a first line that names the separator
 WALS_ID = "wals:"  # before one of WALS's own IDs, which look like ISO codes
 
 _NO_VALUE = GAPS | {"nan", "null"}  # Languages may still be called `nan`.
