@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from helpers import sentences_of, treebank_of, trees
 from typoscope.data.corpus import Treebank
 from typoscope.directionality.gold import Directions
+from typoscope.galactic.variants import forest
 from typoscope.galactic.variants.drawing import VariantSource
 from typoscope.galactic.variants.settings import VariantSettings
 
@@ -84,3 +86,27 @@ def test_each_edit_changes_what_it_should_and_nothing_else(edit):
         "relabelling": (drawn.relations != real.relations[origins]).any(),
     }
     assert {name for name, did in changed.items() if did} == {edit if edit in changed else "tags"}
+
+
+@settings(max_examples=25)
+@given(forests, st.integers(1, 12))
+def test_the_size_of_the_parts_in_which_treebanks_are_prepared_changes_nothing(languages, size):
+    whole, _ = draw(languages, words=200, relabelling=0.5)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(forest, "PART_WORDS", size)
+        parted, _ = draw(languages, words=200, relabelling=0.5)
+    assert parted.trees.digest == whole.trees.digest
+    np.testing.assert_array_equal(parted.origins, whole.origins)
+
+
+def test_preparing_treebanks_takes_under_60_bytes_a_word(monkeypatch):
+    monkeypatch.setattr(forest, "PART_WORDS", 10_000, raising=False)
+    small = treebank_of([SVO, SOV] * 1250)
+    VariantSource({"compiled": small}, VariantSettings())
+    tracemalloc.start()
+    try:
+        VariantSource({str(number): small for number in range(30)}, VariantSettings())
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak / (30 * small.words) < 60

@@ -23,14 +23,14 @@ _IN_NOUN_PHRASES = ("acl", "amod", "case", "clf", "det", "nummod")
 _UNDER_ANY_HEAD = ("advmod", "compound", "nmod")  # grouped apart when their head is a noun
 _OWN_GROUPS = ("nmod:poss", "acl:relcl")
 _PASSIVES = {"nsubjpass": "nsubj", "csubjpass": "csubj", "auxpass": "aux"}
-_MAIN_VERB, _SUBORDINATE_VERB, _NOUN, _OTHER = range(4)
+_MAIN_VERB, _SUBORDINATE_VERB, _NOUN, _OTHER = np.arange(4, dtype=np.uint8)
 _PER_TAG = 8
 CONTEXTS = len(TAGS) * _PER_TAG
 
 
 @dataclass(frozen=True, eq=False)
 class Classes:
-    of_words: NDArray[np.int64]  # [words]
+    of_words: NDArray[np.uint16]  # [words]
     groups: NDArray[np.int64]  # [classes]
     contexts: NDArray[np.int64]  # [classes]
     relations: tuple[str, ...]  # [groups], universal
@@ -41,6 +41,8 @@ class Classes:
         trees = forest.trees
         spellings = [*map(_group_name, trees.relation_names), _EXTRAPOSED]
         names, numbers = np.unique(spellings, return_inverse=True)
+        # Arrays over words have narrow types, for there may be tens of millions.
+        numbers = numbers.astype(np.int32)
         extraposed = forest.extraposed & ~trees.labelled("punct")
         name_of = np.where(extraposed, numbers[-1], numbers[trees.relations])
         main = trees.labelled("root", "conj", "parataxis")
@@ -48,14 +50,13 @@ class Classes:
         kinds = np.select([verb & main, verb, noun], [_MAIN_VERB, _SUBORDINATE_VERB, _NOUN], _OTHER)
         marked = np.zeros(trees.words + 1, np.bool_)  # The last cell is for NO_HEAD.
         marked[trees.heads[trees.labelled("case", "mark")]] = True
-        context_of = trees.tags.astype(np.int64) * _PER_TAG + 2 * kinds[forest.carriers]
+        context_of = trees.tags.astype(np.int16) * _PER_TAG + 2 * kinds[forest.carriers]
         under_noun = trees.labelled(*_UNDER_ANY_HEAD) & noun[forest.carriers] & ~extraposed
-        groups, group_of = np.unique(2 * name_of + under_noun, return_inverse=True)
-        classes, of_words = np.unique(
-            group_of * CONTEXTS + context_of + marked[:-1], return_inverse=True
-        )
+        groups, group_of = _numbered(2 * name_of + under_noun)
+        classes, of_words = _numbered(group_of * CONTEXTS + context_of + marked[:-1])
         relations = tuple(universal_relation(str(name)) for name in names[groups // 2])
         nominal = np.isin(relations, _IN_NOUN_PHRASES) | (groups % 2 == 1)
+        of_words = of_words.astype(np.uint16)
         return cls(of_words, classes // CONTEXTS, classes % CONTEXTS, relations, nominal)
 
     @property
@@ -66,6 +67,13 @@ class Classes:
     def named(self, *relations: str) -> NDArray[np.bool_]:
         """[groups]"""
         return np.isin(self.relations, relations)
+
+
+def _numbered(keys: NDArray[np.int32]) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """The distinct keys and each word's place among them, as `np.unique` but with no sorting."""
+    present = np.zeros(keys.max() + 1, np.bool_)
+    present[keys] = True
+    return np.flatnonzero(present), (present.cumsum(dtype=np.int32) - 1)[keys]
 
 
 def _group_name(label: str) -> str:

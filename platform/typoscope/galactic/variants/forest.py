@@ -1,7 +1,8 @@
 """The trees of all the substrates, and the projective trees by which their words move."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -14,37 +15,54 @@ from typoscope.galactic.trees import item_counts
 from typoscope.kernels import kernel
 
 MAX_WORDS = 120  # in a sentence
+PART_WORDS = 250_000  # Sorting and tallying take some 150 bytes a word, so they go part by part.
 
 
 @dataclass(frozen=True, eq=False)
 class Forest:
     trees: Treebank
     first_sentences: NDArray[np.int64]  # [languages + 1]
-    origins: NDArray[np.int64]  # [words], each word's place in the treebanks laid end to end
+    origins: NDArray[np.int32]  # [words], each word's place in the treebanks laid end to end
     carriers: NDArray[np.int32]  # [words], the word that each moves with: its head, as a rule
     extraposed: NDArray[np.bool_]  # [words], carried by an ancestor since its own arc crosses
 
     @classmethod
     def of(cls, treebanks: Mapping[str, Treebank]) -> Self:
         usable = [_usable(code, treebank) for code, treebank in treebanks.items()]
-        everything, keep = Treebank.joined(list(treebanks.values())), np.concatenate(usable)
-        trees = everything.select(keep)
+        bare = (replace(treebank, case_markers=None) for treebank in treebanks.values())
+        pairs = list(zip(bare, usable, strict=True))
+        trees = Treebank.joined([treebank.select(keep) for treebank, keep in pairs])
+        kept = np.concatenate([np.repeat(keep, treebank.lengths) for treebank, keep in pairs])
+        origins = np.arange(len(kept), dtype=np.int32)[kept]
+        first_sentences = starts_of(np.array([keep.sum() for keep in usable]))
         carriers = _lifted(trees.heads, trees.starts)
-        extraposed = carriers != trees.heads
-        _attach_separators(trees, carriers)
-        first_sentences = starts_of(np.array([each.sum() for each in usable]))
-        origins = np.flatnonzero(np.repeat(keep, everything.lengths))
-        return cls(trees, first_sentences, origins, carriers, extraposed)
+        forest = cls(trees, first_sentences, origins, carriers, carriers != trees.heads)
+        for _, words, part in forest.parts():
+            _attach_separators(part.trees, part.carriers)
+            carriers[words] = _shifted(part.carriers, words.start)
+        return forest
+
+    def parts(self) -> Iterator[tuple[int, slice, Self]]:
+        """In order, runs of one language's sentences: the language, its words, and their forest."""
+        trees = self.trees
+        cuts = np.searchsorted(trees.starts, np.arange(0, trees.words, PART_WORDS))
+        for first, end in pairwise(np.union1d(self.first_sentences, cuts).tolist()):
+            words = slice(start := int(trees.starts[first]), int(trees.starts[end]))
+            own = Treebank(
+                trees.tags[words],
+                trees.starts[first : end + 1] - start,
+                _shifted(trees.heads[words], -start),
+                trees.relations[words],
+                trees.relation_names,
+            )
+            carriers, whole = _shifted(self.carriers[words], -start), np.array([0, own.sentences])
+            part = type(self)(own, whole, self.origins[words], carriers, self.extraposed[words])
+            yield int(np.searchsorted(self.first_sentences, first, side="right")) - 1, words, part
 
     @property
     def sizes(self) -> NDArray[np.int64]:
         """[languages] Words."""
         return np.diff(self.trees.starts[self.first_sentences])
-
-    @property
-    def languages(self) -> NDArray[np.int64]:
-        """[words]"""
-        return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
     @property
     def right(self) -> NDArray[np.bool_]:
@@ -62,6 +80,10 @@ def outwards(carriers: NDArray[np.int32]) -> tuple[NDArray[np.int64], NDArray[np
 
 def separators(trees: Treebank) -> NDArray[np.bool_]:
     return trees.labelled("punct", "cc") & (item_counts(trees) == 1) & (trees.heads != NO_HEAD)
+
+
+def _shifted(heads: NDArray[np.int32], by: int) -> NDArray[np.int32]:
+    return np.where(heads == NO_HEAD, NO_HEAD, heads + by)
 
 
 def _usable(code: str, treebank: Treebank) -> NDArray[np.bool_]:

@@ -1,5 +1,6 @@
 """Each real language's habits of order: which side a dependent takes, and how far out it stands."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -27,14 +28,15 @@ class Habits:
 
     @classmethod
     def of(cls, forest: Forest, classes: Classes) -> Self:
-        languages, count, sides = forest.languages, len(forest.sizes), forest.right
+        counts = np.zeros((len(forest.sizes), len(classes.groups), 2), np.int64)  # left | right
+        for language, words, part in forest.parts():
+            np.add.at(counts[language].reshape(-1), _sided(classes.of_words[words], part), 1)
 
         def tally(cells: NDArray[np.int64]) -> tuple[NDArray, NDArray]:
             """Dependents [languages, classes] in each class's cell, and those on the right."""
-            width = cells.max() + 1
-            keys = languages * width + cells[classes.of_words]
-            totals, rights = (np.bincount(keys, each, count * width) for each in (None, sides))
-            return totals.reshape(count, -1)[:, cells], rights.reshape(count, -1)[:, cells]
+            pooled = np.zeros((len(counts), cells.max() + 1, 2), np.int64)
+            np.add.at(pooled, (slice(None), cells), counts)
+            return pooled.sum(axis=2)[:, cells], pooled[:, cells, 1]
 
         totals, rights = tally(classes.groups)
         right = (rights + 0.2) / (totals + 0.4)
@@ -49,6 +51,11 @@ class Habits:
             group_right,
             _lenders(classes, group_totals, group_right),
         )
+
+
+def _sided(of_words: NDArray[np.uint16], part: Forest) -> NDArray[np.int64]:
+    """[words] Each one's place in an array [classes, left | right]."""
+    return 2 * of_words.astype(np.int64) + part.right
 
 
 def _lenders(
@@ -70,6 +77,20 @@ def _lenders(
     return np.where(defers[..., None], lenders, np.arange(len(totals))[:, None, None])
 
 
+def _sibling_pairs(forest: Forest, classes: Classes) -> tuple[NDArray, NDArray, NDArray]:
+    """Inner and outer siblings, as cells of [languages, classes, left | right], and how many."""
+    width, tallies = 2 * len(classes.groups), []
+    size = len(forest.sizes) * width
+    for language, words, part in forest.parts():
+        carried, sides = outwards(part.carriers)
+        cells = language * width + _sided(classes.of_words[words], part)[carried]
+        pairs = [(cells[:-n] * size + cells[n:])[sides[:-n] == sides[n:]] for n in (1, 2, 3)]
+        tallies.append(np.unique(np.concatenate(pairs), return_counts=True))
+    keys, counts = map(np.concatenate, zip(*tallies, strict=True))
+    distinct, places = np.unique(keys, return_inverse=True)
+    return *np.divmod(distinct, size), np.bincount(places, counts)
+
+
 def _fit_distances(forest: Forest, classes: Classes) -> NDArray[np.float32]:
     """A Bradley-Terry model of which of two siblings stands further out.
 
@@ -77,12 +98,8 @@ def _fit_distances(forest: Forest, classes: Classes) -> NDArray[np.float32]:
     puts on one side still has a likely place there.
     """
     shape = len(forest.sizes), len(classes.groups), 2
-    cells = np.ravel_multi_index((forest.languages, classes.of_words, forest.right), shape)
-    words, sides = outwards(forest.carriers)
-    size, cells = np.prod(shape), cells[words]
-    pairs = [(cells[:-n] * size + cells[n:])[sides[:-n] == sides[n:]] for n in (1, 2, 3)]
-    distinct, counts = np.unique(np.concatenate(pairs), return_counts=True)
-    inner, outer = np.divmod(distinct, size)
+    size = math.prod(shape)
+    inner, outer, counts = _sibling_pairs(forest, classes)
     language, member, side = np.unravel_index(np.arange(size), shape)
     group = classes.groups[member]
     levels_and_priors = (

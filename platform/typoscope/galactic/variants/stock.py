@@ -46,36 +46,52 @@ class Stock(NamedTuple):
 def make_stock(
     forest: Forest, classes: Classes, habits: Habits, random: np.random.Generator
 ) -> Stock:
-    trees, languages, right = forest.trees, forest.languages, forest.right
+    fixed = classes.named(*FIXED)[classes.groups]
+    words = np.empty(forest.trees.words, _WORD)
+    labels = np.zeros((CONTEXTS, len(forest.trees.relation_names)), np.int64)
+    for language, span, part in forest.parts():
+        members = classes.of_words[span]
+        stays = fixed[members]
+        chance = expit(habits.log_odds[language, members])
+        usual = habits.distances[language, members, part.right.astype(np.int64)]
+        distances = _real_distances(part, usual, random) - usual * ~stays
+        words[span] = _laid_out(part, members, stays, chance, distances)
+        np.add.at(labels, (classes.contexts[members[~stays]], part.trees.relations[~stays]), 1)
+    arguments = classes.named("nsubj", "obj", "dobj", "iobj")[classes.groups]
+    return Stock(
+        words,
+        forest.trees.starts,
+        forest.first_sentences,
+        classes.groups,
+        arguments & (classes.tags == TAG_INDEX["PRON"]),
+        _other_labels(labels, classes) * ~fixed[:, None],
+        habits.log_odds,
+        habits.distances,
+    )
+
+
+def _laid_out(
+    forest: Forest,
+    members: NDArray[np.uint16],
+    stays: NDArray[np.bool_],
+    chance: NDArray[np.float32],
+    distances: NDArray[np.float64],
+) -> NDArray[np.void]:
+    trees, right = forest.trees, forest.right
     sentences = trees.sentence_of_word()
     depth = np.where(separators(trees), trees.words, depths(trees))
     order, numbers = np.lexsort((depth, sentences)), np.empty(trees.words, np.int64)
     numbers[order] = np.arange(trees.words) - trees.starts[sentences]
-    fixed = classes.named(*FIXED)[classes.groups]
-    stays = fixed[classes.of_words]
-    chance = expit(habits.log_odds[languages, classes.of_words])
-    usual = habits.distances[languages, classes.of_words, right.astype(np.int64)]
-
     words = np.zeros(trees.words, _WORD)
-    words["class"], words["relation"], words["tag"] = classes.of_words, trees.relations, trees.tags
+    words["class"], words["relation"], words["tag"] = members, trees.relations, trees.tags
     words["carrier"], words["head"] = numbers[forest.carriers], numbers[trees.heads]
     words["right"], words["origin"] = right, forest.origins
     words["motion"] = np.select([_hinged(forest), stays], [HINGED, STAYS], FREE)
     words["is_comma"] = separators(trees) & trees.labelled("punct")
     words["least_draw"] = np.where(right, 0, chance)
     words["draw_range"] = np.where(right, chance, 1 - chance)
-    words["distance"] = _real_distances(forest, usual, random) - usual * ~stays
-    arguments = classes.named("nsubj", "obj", "dobj", "iobj")[classes.groups]
-    return Stock(
-        words[order],
-        trees.starts,
-        forest.first_sentences,
-        classes.groups,
-        arguments & (classes.tags == TAG_INDEX["PRON"]),
-        _other_labels(forest, classes, stays) * ~fixed[:, None],
-        habits.log_odds,
-        habits.distances,
-    )
+    words["distance"] = distances
+    return words[order]
 
 
 def _real_distances(
@@ -101,12 +117,7 @@ def _hinged(forest: Forest) -> NDArray[np.bool_]:
     return punctuation & ~sides[carriers].all(axis=1) & (right != right[carriers])
 
 
-def _other_labels(
-    forest: Forest, classes: Classes, stays: NDArray[np.bool_]
-) -> NDArray[np.float32]:
-    """The labels that words in each class's context have, in any language."""
-    width = len(forest.trees.relation_names)
-    cells = classes.contexts[classes.of_words] * width + forest.trees.relations
-    counts = np.bincount(cells[~stays], minlength=CONTEXTS * width).reshape(CONTEXTS, width)
+def _other_labels(counts: NDArray[np.int64], classes: Classes) -> NDArray[np.float32]:
+    """The labels that words in each class's context have, from counts [contexts, relations]."""
     running = (counts**0.7).cumsum(axis=1)[classes.contexts]  # The power favours rare labels.
     return (running / running[:, -1:].clip(1)).astype(np.float32)
