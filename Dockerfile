@@ -17,6 +17,8 @@ RUN pip install --no-cache-dir --constraint /source/constraints.txt '/source[ser
 RUN useradd --uid 1000 --create-home ray && echo '{}' > /home/ray/ray_bootstrap_config.yaml
 USER 1000
 WORKDIR /tmp
+# GKE mounts the NVIDIA driver's libraries here, and leaves it to the image to find them.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 ENV HOME=/home/ray \
     RAY_USAGE_STATS_ENABLED=0 \
     RAY_USAGE_STATS_REPORT_URL=disabled \

@@ -160,5 +160,5 @@ def test_versions_cannot_drift(rendered):
     assert "--constraint /source/constraints.txt" in recipe
     assert "==" not in recipe
     least = tomllib.loads(project)["project"]["requires-python"].removeprefix(">=")
-    assert f"FROM python:{least.rpartition('.')[0]}." in recipe
+    assert f"FROM python:{least}." in recipe
     assert all(f"{name}={value}" in recipe for name, value in NO_REPORTING.items())

@@ -18,6 +18,9 @@ from typoscope.progress import track
 
 logger = logging.getLogger(__name__)
 
+# A worker's peak as it trains a labeller.
+_LABELLER_BYTES, _BYTES_A_WORD = 2**30, 50
+
 
 def choose_real(
     found: Sequence[TreebankFiles], codes: Iterable[str], folder: Address
@@ -43,6 +46,11 @@ def read_treebanks(
             advance(1)
     require_one_ud_version({code: each.relation_names for code, each in treebanks.items()})
     return treebanks
+
+
+def labeller_memory(treebanks: Iterable[Treebank]) -> int:
+    """The bytes that a worker needs to train a labeller on variants of these."""
+    return _LABELLER_BYTES + _BYTES_A_WORD * sum(treebank.words for treebank in treebanks)
 
 
 def needed_orderings(languages: Iterable[Language]) -> list[tuple[str, HeadKind]]:

@@ -16,10 +16,11 @@ from typing import Any, Generic, Self, TypeVar
 import psutil
 
 from typoscope.data.storage import Location
-from typoscope.errors import RESUME, TyposcopeError
+from typoscope.errors import RESUME, TyposcopeError, listing
 from typoscope.runtime.isolation import LOOPBACK_ONLY, environment, private_home
 from typoscope.runtime.lease import lease
 from typoscope.runtime.processes import ended_with_us
+from typoscope.versions import Code
 
 logger = logging.getLogger(__name__)
 
@@ -36,12 +37,22 @@ class Shared(Generic[Value]):
 
     reference: Any
     claims: Sequence[Location]
+    code: Code  # the driver's, by which results are named
+
+    def check_worker(self) -> None:
+        """Before each piece of work, since nodes may join and files change while a job runs."""
+        _require_sight(self.claims)
+        if differences := self.code.differences():
+            raise TyposcopeError(
+                f"A worker on {socket.gethostname()} has other code than the job began with: "
+                f"{listing(differences)}. Its results would be stored as that code's. Undo the "
+                "change or start the job anew; on a cluster, give every node the same versions."
+            )
 
     def get(self) -> Value:
-        """A node that joins later is checked here, before it computes anything."""
         import ray
 
-        _require_sight(self.claims)
+        self.check_worker()
         return ray.get(self.reference)
 
 
@@ -50,7 +61,7 @@ class Cluster:
 
     def __init__(self, *, workers: int | None = None) -> None:
         self._workers, self._claims = workers, dict[Location, Location]()
-        self._cleanup = ExitStack()
+        self._cleanup, self._warned = ExitStack(), set[str]()
 
     def __enter__(self) -> Self:
         return self
@@ -98,12 +109,13 @@ class Cluster:
         before = ray_constants.ENABLE_RAY_CLUSTER
         self._cleanup.callback(setattr, ray_constants, "ENABLE_RAY_CLUSTER", before)
         ray_constants.ENABLE_RAY_CLUSTER = False
+        watch = self._cleanup.enter_context(ended_with_us())
         others = set(psutil.Process().children(recursive=True))
         with environment(private_home()):
             ray.init(address="local", num_cpus=self._workers, include_dashboard=False, **quiet)
         # Ray's agents would outlive a killed driver by a minute.
-        own = set(psutil.Process().children(recursive=True)) - others
-        self._cleanup.enter_context(ended_with_us(own))
+        for process in set(psutil.Process().children(recursive=True)) - others:
+            watch(process.pid)
 
     def _check_nodes(self) -> None:
         import ray
@@ -128,24 +140,40 @@ class Cluster:
         import ray
 
         self.start()
-        return Shared(ray.put(value), tuple(self._claims.values()))
+        return Shared(ray.put(value), tuple(self._claims.values()), Code.running())
 
     def node_cpus(self) -> int:
         """The most CPUs that one worker can have."""
-        import ray
-
-        self.start()
-        cpus = (node["Resources"].get("CPU", 0) for node in ray.nodes() if node["Alive"])
-        return int(max(cpus)) or 1
+        return int(max(node.get("CPU", 0) for node in self._nodes())) or 1
 
     def gpu_share(self) -> float:
         """The part of a GPU that a one-CPU worker gets, or 0 if the cluster has none."""
+        crowds = [node.get("CPU", 1) / node["GPU"] for node in self._nodes() if node.get("GPU")]
+        return max(math.floor(100 / math.ceil(max(crowds))), 1) / 100 if crowds else 0
+
+    def reservation(self, *, gpu: bool, memory: int) -> tuple[float, int]:
+        """The part of a GPU, and the bytes of memory, that Ray is to set aside for a task."""
+        import ray
+
+        gpus = self.gpu_share() if gpu else 0
+        if gpus:  # Said now, and not after hours on the CPU.
+            self.warn(ray.get(ray.remote(gpu_warning).options(num_gpus=gpus).remote()))
+        able = [node for node in self._nodes() if node.get("CPU") and (node.get("GPU") or not gpus)]
+        # A task that asked for more than any node has would wait for ever. It gets a whole node.
+        return gpus, min(memory, int(max((node.get("memory", 0) for node in able), default=0)))
+
+    def warn(self, message: str | None) -> None:
+        """Pass on a worker's warning, once."""
+        if message and message not in self._warned:
+            self._warned.add(message)
+            logger.warning("%s", message)
+
+    def _nodes(self) -> list[dict[str, float]]:
+        """The resources of each."""
         import ray
 
         self.start()
-        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-        crowds = [each.get("CPU", 1) / each["GPU"] for each in nodes if each.get("GPU")]
-        return max(math.floor(100 / math.ceil(max(crowds))), 1) / 100 if crowds else 0
+        return [node["Resources"] for node in ray.nodes() if node["Alive"]]
 
     def map(
         self,
@@ -154,10 +182,12 @@ class Cluster:
         items: Sequence[Item],
         *,
         gpu: bool = False,
+        memory: int = 0,
     ) -> Iterator[Result]:
         """Run a Ray Data task for each item, and yield the results as they come.
 
-        Items should be small, such as names; whatever is large goes in `shared`.
+        Items should be small, such as names; whatever is large goes in `shared`. No more tasks
+        run together than fit, if each takes `memory` bytes.
         """
         import ray.data
 
@@ -170,23 +200,42 @@ class Cluster:
 
         def run_task(row: dict[str, bytes]) -> dict[str, bytes]:
             outcome = _caught(lambda: function(shared.get(), pickle.loads(row["item"])))
-            return {"outcome": pickle.dumps(outcome)}
+            return {"outcome": pickle.dumps((outcome, gpu_warning()))}
 
         rows = [{"item": pickle.dumps(item)} for item in items]
         tasks = ray.data.from_items(rows, override_num_blocks=len(rows))
-        gpus = self.gpu_share() if gpu else 0
+        gpus, memory = self.reservation(gpu=gpu, memory=memory)
         # Ray would retry for ever a task that its node has too little memory for.
         # The only way to limit that is deprecated, hence the upper bound on Ray's version.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            results = tasks.map(run_task, num_cpus=1, num_gpus=gpus, max_retries=RETRIES)
+            results = tasks.map(
+                run_task, num_cpus=1, num_gpus=gpus, memory=memory or None, max_retries=RETRIES
+            )
         try:
             for row in results.iter_rows():
-                outcome = pickle.loads(row["outcome"])
+                outcome, warning = pickle.loads(row["outcome"])
+                self.warn(warning)
                 if isinstance(outcome, TyposcopeError):
                     raise outcome
                 yield outcome
         except ray.exceptions.RayError as error:
             raise explained(error) from error
+
+
+def gpu_warning() -> str | None:
+    """What to tell the user, if this worker holds a GPU that it cannot use."""
+    import ray
+
+    if not ray.get_gpu_ids():
+        return None
+    from typoscope.neural import gpu_fault
+
+    if (fault := gpu_fault()) is None:
+        return None
+    return (
+        f"A task on {socket.gethostname()} holds a GPU that torch cannot use, and runs on the CPU: "
+        f"{fault.rstrip('.')}. Install an NVIDIA driver and a build of torch that suit each other."
+    )
 
 
 def explained(error: BaseException) -> BaseException:

@@ -1,9 +1,13 @@
-"""Run a server in the foreground, and leave none of its processes behind."""
+"""Run a server in the foreground, and leave none of its processes behind.
+
+Run as a script, this file is the watcher that `ended_with_us` starts.
+"""
 
 import os
 import signal
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -13,36 +17,71 @@ _GRACE_SECONDS = 15
 
 def run_until_stopped(command: Sequence[str], variables: Mapping[str, str]) -> int:
     """Return the server's exit status, or 0 if Ctrl-C or a signal ended it."""
-    server = subprocess.Popen(command, env={**os.environ, **variables}, start_new_session=True)
-    stops = (signal.SIGTERM, signal.SIGHUP)
-    handlers = {number: signal.signal(number, signal.default_int_handler) for number in stops}
-    family = []
-    try:
-        return server.wait()
-    except KeyboardInterrupt:
-        with suppress(psutil.NoSuchProcess):  # A Ray job leaves the server's process group.
-            family = psutil.Process(server.pid).children(recursive=True)
-        server.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            server.wait(_GRACE_SECONDS)
-        return 0
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(server.pid, signal.SIGKILL)
-        for process in family:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+    with ended_with_us() as watch:
+        server = subprocess.Popen(command, env={**os.environ, **variables}, start_new_session=True)
+        watch(server.pid)
+        stops = (signal.SIGTERM, signal.SIGHUP)
+        handlers = {number: signal.signal(number, signal.default_int_handler) for number in stops}
+        family = [psutil.Process(server.pid)]
+        try:
+            return server.wait()
+        except KeyboardInterrupt:
+            family = _with_descendants(family)  # A Ray job leaves the server's process group.
+            server.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(_GRACE_SECONDS)
+            return 0
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGKILL)
+            _kill(family)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
 
 
 @contextmanager
-def ended_with_us(processes: Iterable[psutil.Process]) -> Iterator[None]:
-    """If this process is killed, a watcher sees its pipe close and kills these too."""
-    ids = [str(each.pid) for each in processes]
-    command = ["sh", "-c", 'read _ || kill -KILL "$@" 2>/dev/null', "watcher", *ids]
+def ended_with_us() -> Iterator[Callable[[int], None]]:
+    """Yield a function that takes a process's ID.
+
+    If we are killed, a watcher sees its pipe close, and kills those processes and all under them.
+    """
+    command = [sys.executable, "-P", __file__]
     with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as watcher:
+
+        def watch(process_id: int) -> None:
+            assert watcher.stdin
+            os.write(watcher.stdin.fileno(), b"%d\n" % process_id)
+
         try:
-            yield
+            yield watch
         finally:
             watcher.kill()
+
+
+def _with_descendants(processes: Sequence[psutil.Process]) -> list[psutil.Process]:
+    family = list(processes)
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            family += process.children(recursive=True)
+    return family
+
+
+def _kill(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):  # Also raised if its ID has passed to another.
+            process.kill()
+
+
+def _watch() -> None:
+    watched = []
+    for line in sys.stdin:
+        with suppress(psutil.NoSuchProcess):
+            watched.append(psutil.Process(int(line)))
+    for process in watched:
+        with suppress(psutil.NoSuchProcess):  # Suspended, it can start no more.
+            process.suspend()
+    _kill(_with_descendants(watched))
+
+
+if __name__ == "__main__":
+    _watch()

@@ -20,7 +20,7 @@ from ray import tune
 from typoscope.data.storage import Location
 from typoscope.errors import TyposcopeError
 from typoscope.progress import track
-from typoscope.runtime.cluster import RETRIES, Cluster, Shared, explained
+from typoscope.runtime.cluster import RETRIES, Cluster, Shared, explained, gpu_warning
 from typoscope.runtime.isolation import environment
 from typoscope.settings import fingerprint
 
@@ -74,7 +74,9 @@ class Tuning(Generic[Inputs, Task]):
     run_step: Callable[[Inputs, Task, int], float]  # on a worker; returns the trial's loss so far
     on_step: Callable[[Task, int, bool], None]  # here, with the steps done and whether that is all
 
-    def run(self, trials: Sequence[Trial[Task]], description: str, *, cpus: int = 1) -> None:
+    def run(
+        self, trials: Sequence[Trial[Task]], description: str, *, cpus: int = 1, memory: int = 0
+    ) -> None:
         """Do what is left of each trial. One that ended earlier is passed once to `on_step`."""
         rule, pending = MedianRule(), []
         # A trial is stopped for its place among certain rivals, and would not be among others.
@@ -109,10 +111,15 @@ class Tuning(Generic[Inputs, Task]):
                 return ended
 
             stepper = _stepper([trial.task for trial in pending], self.run_step, inputs)
-            self._tune(stepper, _Referee(pending, heard), len(pending), cpus)
+            gpus, reserved = self.cluster.reservation(gpu=True, memory=memory)
+            resources = {"cpu": cpus, "gpu": gpus, "memory": reserved}
+            self._tune(
+                stepper, _Referee(pending, heard, self.cluster.warn), len(pending), resources
+            )
 
-    def _tune(self, stepper: type, referee: "_Referee", trials: int, cpus: int) -> None:
-        resources = {"cpu": cpus, "gpu": self.cluster.gpu_share()}
+    def _tune(
+        self, stepper: type, referee: "_Referee", trials: int, resources: dict[str, float]
+    ) -> None:
         for name in ("ray.tune", "ray.train", "ray.air"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         state = self.storage / "state"
@@ -160,12 +167,16 @@ def _stepper(tasks: Sequence[Any], run_step: Callable[..., float], inputs: Share
 
         def step(self) -> dict[str, Any]:
             try:
-                self.inputs = inputs.get() if self.inputs is None else self.inputs
+                if self.inputs is None:
+                    self.inputs = inputs.get()
+                else:
+                    inputs.check_worker()
                 loss = run_step(self.inputs, tasks[self.number], self.steps_done)
             except TyposcopeError as error:  # A user's mistake is neither retried nor traced.
                 return {"mistake": str(error)}
             self.steps_done += 1
-            return {"loss": loss, "trial": self.number, "steps": self.steps_done}
+            progress = {"loss": loss, "trial": self.number, "steps": self.steps_done}
+            return progress | {"warning": gpu_warning()}
 
     return Stepper
 
@@ -173,8 +184,13 @@ def _stepper(tasks: Sequence[Any], run_step: Callable[..., float], inputs: Share
 class _Referee(tune.Stopper):
     """Hears each step in the driver, and tells Tune when a trial, or the whole search, ends."""
 
-    def __init__(self, trials: Sequence[Trial], heard: Callable[[Trial, int, float], bool]) -> None:
-        self._trials, self._heard = trials, heard
+    def __init__(
+        self,
+        trials: Sequence[Trial],
+        heard: Callable[[Trial, int, float], bool],
+        warn: Callable[[str | None], None],
+    ) -> None:
+        self._trials, self._heard, self._warn = trials, heard, warn
         self._steps_heard: dict[int, int] = defaultdict(int)
         self.failure: Exception | None = None
 
@@ -182,6 +198,7 @@ class _Referee(tune.Stopper):
         if "mistake" in result:
             self.failure = TyposcopeError(result["mistake"])
             return True
+        self._warn(result["warning"])
         number, steps = result["trial"], result["steps"]
         if steps <= self._steps_heard[number]:  # A retried trial passes its old steps again.
             return steps == self._trials[number].steps

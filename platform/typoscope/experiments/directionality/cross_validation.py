@@ -138,7 +138,8 @@ def _cross_validate(
     tuning = Tuning(
         study.cluster, study.workspace / "tune", lambda: study.material, _run_fold, on_step
     )
-    tuning.run(trials, "Training on the folds")
+    memory = study.memory_needed(candidate.model for candidate in candidates)
+    tuning.run(trials, "Training on the folds", memory=memory)
     return outcomes
 
 

@@ -35,7 +35,8 @@ def fit_finals(
     with track("Training the final models", len(pending)) as advance:
         for combining in (False, True):  # A product waits for its experts.
             if tasks := [(fit, test) for fit in pending if bool(fit.experts) == combining]:
-                for _ in study.cluster.map(_run_final, material, tasks, gpu=True):
+                memory = study.memory_needed(fit.model for fit, _ in tasks)
+                for _ in study.cluster.map(_run_final, material, tasks, gpu=True, memory=memory):
                     advance(1)
     return fits
 

@@ -1,14 +1,16 @@
 """The training side of a job: its feature store, and the one copy of it that workers share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from typoscope.data.corpus import Treebank
 from typoscope.directionality.records import Extra
+from typoscope.directionality.settings import LabellerSettings, ModelSettings
 from typoscope.directionality.sizes import SHORT_LENGTH
 from typoscope.directionality.training_set import TrainingSet
 from typoscope.experiments.directionality.schema import DirectionalityJob
+from typoscope.experiments.sources import labeller_memory
 from typoscope.experiments.synthesis import Synthesis, fill_store
 from typoscope.runtime.cluster import Cluster, Shared
 from typoscope.runtime.feature_store import FeatureStore
@@ -43,6 +45,11 @@ class Study:
         return fingerprint(
             self.synthesis.digest, self.job.relations, retagged, self.job.data.max_in_memory
         )
+
+    def memory_needed(self, models: Iterable[ModelSettings]) -> int:
+        """Bytes to reserve for a fit. Only a labeller's grow with the treebanks."""
+        labels = any(isinstance(model, LabellerSettings) for model in models)
+        return labeller_memory(self.synthesis.galaxy.treebanks.values()) if labels else 0
 
     @cached_property
     def material(self) -> Shared[Material]:

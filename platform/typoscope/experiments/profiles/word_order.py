@@ -1,7 +1,7 @@
 """What a labeller makes of each language's tags, having never seen that language's trees."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +22,7 @@ from typoscope.directionality.word_order import PATTERNS, by_feature
 from typoscope.errors import TyposcopeError
 from typoscope.experiments.launch import Launch
 from typoscope.experiments.profiles.schema import WordOrderSettings
-from typoscope.experiments.sources import read_treebanks
+from typoscope.experiments.sources import labeller_memory, read_treebanks
 from typoscope.progress import track
 from typoscope.settings import fingerprint
 from typoscope.versions import source_digest
@@ -38,6 +38,9 @@ class Fold:
     @property
     def readings(self) -> Location:
         return self.folder / "readings.parquet"
+
+    def training(self, treebanks: Mapping[str, Treebank]) -> dict[str, Treebank]:
+        return {code: treebanks[code] for code in treebanks if code not in self.held_out}
 
 
 def read_languages(folder: Location) -> dict[str, Treebank]:
@@ -61,12 +64,7 @@ def held_out_readings(
         raise TyposcopeError(f"{len(groups)} languages are too few for {settings.folds} folds.")
     numbers = np.random.default_rng(launch.job.seed).permutation(len(groups)) % settings.folds
     digests = {code: each.digest for code, each in treebanks.items()}
-    key = fingerprint(
-        settings,
-        launch.job.seed,
-        digests,
-        source_digest(),
-    )
+    key = fingerprint(settings, launch.job.seed, digests, source_digest())
     folds = [
         Fold(
             launch.workspace / "trials" / key / f"fold-{number + 1}",
@@ -77,24 +75,30 @@ def held_out_readings(
         for number in range(settings.folds)
     ]
     if pending := [fold for fold in folds if not fold.readings.exists()]:
+        shared = launch.cluster.share(treebanks)
+        memory = max(labeller_memory(fold.training(treebanks).values()) for fold in pending)
         with track("Training labellers", len(pending)) as advance:
-            for _ in launch.cluster.map(_run, launch.cluster.share(treebanks), pending, gpu=True):
+            for _ in launch.cluster.map(_run, shared, pending, gpu=True, memory=memory):
                 advance(1)
     tables = [read_frame(fold.readings) for fold in folds]
     return pd.concat(tables, join="inner").sort_index(), folds
 
 
 def _run(treebanks: Mapping[str, Treebank], fold: Fold) -> None:
-    training = {code: each for code, each in treebanks.items() if code not in fold.held_out}
-    counted = Directions.count(Treebank.joined(list(training.values())), "universal")
-    counted = counted.over(counted.relations)
-    vocabulary = Vocabulary(
-        labels="universal", relations=counted.relations, shares=counted.shares[0].tolist()
-    )
-    model = Labeller.learn(fold.model, training, vocabulary, fold.seed)
+    training = fold.training(treebanks)
+    model = Labeller.learn(fold.model, training, _vocabulary(training.values()), fold.seed)
     save_model(model, fold.folder / "model")
     rows = {code: _profile(model.read(treebanks[code].tags_only())) for code in fold.held_out}
     fold.readings.write(pd.DataFrame.from_dict(rows, "index").to_parquet())
+
+
+def _vocabulary(treebanks: Iterable[Treebank]) -> Vocabulary:
+    counts = [Directions.count(treebank, "universal") for treebank in treebanks]
+    relations = sorted({name for counted in counts for name in counted.relations})
+    aligned = [counted.over(relations) for counted in counts]
+    totals = np.sum([counted.totals[0] for counted in aligned], axis=0)
+    shares = (totals / totals.sum()).tolist()
+    return Vocabulary(labels="universal", relations=aligned[0].relations, shares=shares)
 
 
 def _profile(reading: Reading) -> dict[str, float]:
