@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+from mlflow.tracking._tracking_service import utils as mlflow_state
+
 from typoscope.runtime.workspace import Workspace
 
 _PATH_COLUMNS = (
@@ -16,6 +18,8 @@ _PATH_COLUMNS = (
 
 def follow_move(workspace: Workspace) -> None:
     """Point the embedded database at the workspace's own artifacts, if it was made elsewhere."""
+    # A process remembers where each run's files are, and a copy's runs have the same IDs.
+    getattr(mlflow_state, "_artifact_repos_cache", {}).clear()
     note, now = workspace / "artifacts-address.txt", workspace.artifact_uri("")
     before = note.read().decode() if note.exists() else None
     if before == now:

@@ -1,7 +1,8 @@
 """MLflow, written to from the driver alone, in batches.
 
-A run is found by its key, so recording the same thing again adds nothing. Calls to the client are
-uninterrupted: Ctrl-C inside SQLAlchemy can become another error, or leave the database locked.
+A run is found by its key, so recording the same thing again adds nothing but what has been deleted.
+Calls to the client are uninterrupted: Ctrl-C inside SQLAlchemy can become another error, or leave
+the database locked.
 """
 
 import logging
@@ -14,6 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import mlflow.artifacts
 import requests
 from mlflow import MlflowClient, MlflowException
 from mlflow.entities import LoggedModelOutput, Metric, Param, RunTag
@@ -43,12 +45,14 @@ def metric_name(*parts: object) -> str:
     return "/".join(re.sub(r"[^\w\- ]", "_", str(part)) for part in parts)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Run:
     client: MlflowClient
     experiment_id: str
     id: str
-    finished: bool  # whether an earlier launch recorded all of it
+    finished: bool  # whether an earlier launch recorded all of it, and it is all still there
+    earlier_metrics: Mapping[str, float]
+    parent: "Run | None"
 
     @uninterrupted()
     def log(
@@ -62,7 +66,11 @@ class Run:
         now = int(time.time() * 1000)
         self.client.log_batch(
             self.id,
-            [Metric(name, float(value), now, step) for name, value in metrics.items()],
+            [
+                Metric(name, float(value), now, step)
+                for name, value in metrics.items()
+                if step or self.earlier_metrics.get(name) != value
+            ],
             [Param(re.sub(r"[^\w\-. ]", "_", name), str(value)) for name, value in params.items()],
             [RunTag(name, str(value)) for name, value in tags.items()],
         )
@@ -105,6 +113,28 @@ class Run:
             self.client.log_artifacts(self.id, str(folder), path)
 
     @uninterrupted()
+    def keep_model(self, address: str, path: str) -> str | None:
+        """A working address for the model that was logged at `runs:/ID/path`, unless it is lost.
+
+        A deleted run keeps its files until `mlflow gc`, so they are copied here.
+        """
+        owner = address.split("/")[1]
+        try:
+            deleted = self.client.get_run(owner).info.lifecycle_stage == "deleted"
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            return None
+        if not self.client.list_artifacts(owner, path):
+            return None
+        if not deleted:
+            return address
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = self.client.download_artifacts(owner, path, scratch)
+            self.client.log_artifacts(self.id, folder, path)
+        return f"runs:/{self.id}/{path}"
+
+    @uninterrupted()
     def register_model(
         self, saved: Location, kind: Kind, name: str, metrics: Mapping[str, float]
     ) -> str:
@@ -112,10 +142,20 @@ class Run:
         with as_mlflow_model(saved, kind) as folder:
             self.client.log_artifacts(self.id, str(folder), "model")
             # An interrupted launch may have got this far already.
-            earlier = self.client.search_model_versions(f"run_id = '{self.id}'")
-            version = earlier[0].version if earlier else self._register(folder, name, metrics)
-        self.log(tags={MODEL_ADDRESS: (address := f"models:/{name}/{version}")})
+            earlier = [found for found in self.registered() if found.split("/")[1] == name]
+            address = earlier[0] if earlier else self._register(folder, name, metrics)
+        self.log(tags={MODEL_ADDRESS: address})
         return address
+
+    def registered(self) -> list[str]:
+        """The addresses of this run's models. A deleted version's number may pass to another's."""
+        return [
+            f"models:/{version.name}/{version.version}"
+            for version in self.client.search_model_versions(f"run_id = '{self.id}'")
+            if mlflow.artifacts.list_artifacts(
+                version.source, tracking_uri=self.client.tracking_uri
+            )
+        ]
 
     def _register(self, folder: Path, name: str, metrics: Mapping[str, float]) -> str:
         model = self.client.create_logged_model(self.experiment_id, name, self.id)
@@ -130,7 +170,7 @@ class Run:
         version = self.client.create_model_version(
             name, model.artifact_location, self.id, model_id=model.model_id
         )
-        return str(version.version)
+        return f"models:/{name}/{version.version}"
 
     @uninterrupted()
     def tag(self, name: str) -> str | None:
@@ -171,24 +211,37 @@ class Tracker:
         with explaining(self._uri, RESUME), ExitStack() as ending:
             with uninterrupted():
                 run = self._find_or_make(key, name, parent, seconds_ago)
+                ending.push(lambda _, error, __: self._end(run, error))
                 if not run.finished:
-                    self._client.update_run(run.id, "RUNNING")
-                    ending.push(lambda _, error, __: self._end(run, error))
+                    self._open(run)
             yield run
+
+    def _open(self, run: Run) -> None:
+        if run.parent and run.parent.finished:  # Its results speak of what is being recorded anew.
+            self._open(run.parent)
+        run.finished = False
+        self._client.update_run(run.id, "RUNNING")
 
     def _find_or_make(self, key: str, name: str, parent: Run | None, seconds_ago: float) -> Run:
         key = f"{parent.id if parent else self._workspace}-{key}"
         if found := self._client.search_runs([self._experiment_id], f"tags.`{_KEY}` = '{key}'"):
-            info = found[0].info
+            stored = found[0]
         else:
             tags = {_KEY: key, _WORKSPACE: self._workspace}
             tags |= {"mlflow.parentRunId": parent.id} if parent else {}
             started = int((time.time() - seconds_ago) * 1000)
-            info = self._client.create_run(self._experiment_id, started, tags, name).info
-        return Run(self._client, self._experiment_id, info.run_id, info.status == "FINISHED")
+            stored = self._client.create_run(self._experiment_id, started, tags, name)
+        info, address = stored.info, stored.data.tags.get(MODEL_ADDRESS)
+        run = Run(
+            self._client, self._experiment_id, info.run_id, False, stored.data.metrics, parent
+        )
+        run.finished = info.status == "FINISHED" and (not address or address in run.registered())
+        return run
 
     @uninterrupted()
     def _end(self, run: Run, error: BaseException | None) -> None:
+        if run.finished:
+            return
         if error is None:
             self._client.set_terminated(run.id)
             return

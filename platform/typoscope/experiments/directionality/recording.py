@@ -12,6 +12,8 @@ from typoscope.experiments.directionality.schema import DirectionalityJob
 from typoscope.runtime.tracking import MODEL_ADDRESS, Run, Tracker, metric_name
 from typoscope.settings import flatten
 
+_ADDRESS = "model-address.txt"
+
 
 @dataclass(frozen=True)
 class Recorder:
@@ -36,6 +38,7 @@ class Recorder:
                 metrics |= {metric_name("loss", code): loss for code, loss in losses.items()}
             run.log_trial(self._params(candidate.system, fits[0]), metrics, complete=complete)
             for number, fit in enumerate(fits, start=1):
+                _check_address(run, fit, f"fold-{number}/model")
                 _log_fit(run, fit, f"fold-{number}/")
                 if fit.model_folder.files():
                     _move_model(run, fit, f"fold-{number}/model")
@@ -74,5 +77,16 @@ def _log_fit(run: Run, fit: Fit, prefix: str) -> None:
 def _move_model(run: Run, fit: Fit, path: str) -> None:
     """Keep one copy of a fold's weights. A later run that reuses the fit says where they are."""
     run.log_model(fit.model_folder, "directionality", path)
-    (fit.folder / "model-address.txt").write(f"runs:/{run.id}/{path}\n".encode())
+    (fit.folder / _ADDRESS).write(f"runs:/{run.id}/{path}\n".encode())
     delete_model(fit.model_folder)
+
+
+def _check_address(run: Run, fit: Fit, path: str) -> None:
+    """The run that was given a fold's weights may have been deleted since."""
+    if not (file := fit.folder / _ADDRESS).exists():
+        return
+    before = file.read().decode().strip()
+    if (address := run.keep_model(before, path)) is None:
+        file.delete()
+    elif address != before:
+        file.write(f"{address}\n".encode())
