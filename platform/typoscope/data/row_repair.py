@@ -56,7 +56,7 @@ def tab_separated(
 
 
 def _mend_space_tokens(content: bytes, tag_column: int) -> bytes:
-    pieces, done = [], 0
+    pieces, done = list[bytes](), 0
     for tag in _SPACE_TAG.finditer(content):
         floor = max(done, tag.start() - _MOST_SPACE_BYTES)
         gap = floor + len(content[floor : tag.start()].removesuffix(b"\t_").rstrip())

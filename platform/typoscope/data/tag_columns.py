@@ -28,7 +28,8 @@ logger = logging.getLogger(__name__)
 MAX_MEAN_SENTENCE = 100  # words. Longer stretches are paragraphs or documents.
 
 _MOST_SHIFT = 16  # delimiters within a row's words
-_UNTAGGED = -1
+_UNTAGGED = _UNNUMBERED = -1
+_RANGE = -2  # the number of a multiword token or an empty node
 _BREAK = re.compile(
     r"</?(s|p|u|seg|sent|sentence|doc|text|head|div)([\s>/].*)?|-DOCSTART-.*|EOS|# ?sent_id.*",
     re.IGNORECASE,
@@ -78,7 +79,7 @@ class _SentenceMarks:
         lines = np.flatnonzero(tags != _UNTAGGED)
         if layout.numbers is not None:
             numbers = _mapped(block, layout, layout.numbers, lines, _word_number, np.int64)
-            lines, numbers = lines[numbers != -2], numbers[numbers != -2]
+            lines, numbers = lines[numbers != _RANGE], numbers[numbers != _RANGE]
         first = np.zeros(len(lines) + 1, np.bool_)  # The last cell is the next block's first word.
         first[np.searchsorted(lines, breaks)] = True
         first[0] |= self.after_break
@@ -133,7 +134,7 @@ def _mapped(
 
 def _word_number(cell: str) -> int:
     number = WORD_NUMBER.fullmatch(cell)
-    return int(number[1]) if number else -2 if NOT_A_WORD.fullmatch(cell) else -1
+    return int(number[1]) if number else _RANGE if NOT_A_WORD.fullmatch(cell) else _UNNUMBERED
 
 
 def _is_true(cell: str) -> bool:

@@ -16,7 +16,9 @@ MAX_BYTES, MAX_ROWS, MAX_DIMENSIONS = 2**29, 100_000, 50_000
 
 _NO_NUMBER = GAPS | {"nan", "None", "null", "-", "--"}
 # As Python, NumPy, torch, R and PostgreSQL print a vector, or bare.
-_LIST = re.compile(r"(?s)(?:\w+\()?[\[({]+(.*?)[\])}]+(?:, *\w+=.*)?|([-+.\d][-+.\deE\s,;]*)")
+_LIST = re.compile(
+    r"(?s)(?:\w+\()?[\[({]{1,4}(.*?)[\])}]{1,4}(?:, *\w+=.*)?|([-+.\d][-+.\deE\s,;]*)"
+)
 _THOUSANDS = re.compile(r"\d{1,3}([, ]\d{3})+(\.\d+)?")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(|\)")
 
@@ -25,11 +27,16 @@ _NUMPY_SCALAR = re.compile(r"np\.\w+\(|\)")
 class Column:
     heading: str
     cells: Sequence[str]  # as the file spells them, if it is text
-    numbers: NDArray[np.float64] | None = None  # [rows] or [rows, dimensions]; NaN for a fault
+    # [rows] or [rows, dimensions], with NaN for a fault. Text has no axis.
+    numbers: NDArray[np.float64] = field(default_factory=lambda: np.array(np.nan))
+
+    @property
+    def is_text(self) -> bool:
+        return self.numbers.ndim == 0
 
     @property
     def is_list(self) -> bool:
-        return self.numbers is not None and self.numbers.ndim > 1
+        return self.numbers.ndim == 2
 
     @staticmethod
     def is_gap(cell: str) -> bool:

@@ -45,7 +45,7 @@ def read_vectors(file: Address, aliases: Mapping[str, str] = {}) -> LanguageVect
 
 
 def _keys_and_dimensions(table: Columns) -> tuple[Sequence[str], list[Column]]:
-    texts = [column for column in table.columns if column.numbers is None]
+    texts = [column for column in table.columns if column.is_text]
     if not table.columns:
         return [], []
     key = min(texts, key=_doubt, default=None)
@@ -65,9 +65,9 @@ def _keys_and_dimensions(table: Columns) -> tuple[Sequence[str], list[Column]]:
 def _unmelted(table: Columns, key: Column) -> tuple[list[str], list[Column]] | None:
     """If there is a row for each number: a language, a dimension's name, and a value."""
     others = [c for c in table.columns if c is not key and not _numbers_rows(c)]
-    if len(others) != 2 or np.ndim(others[1].numbers) != 1 or others[0].is_list:
+    if len(others) != 2 or others[1].numbers.ndim != 1 or others[0].is_list:
         return None
-    names = others[0].cells or np.asarray(others[0].numbers).tolist()
+    names = others[0].cells or others[0].numbers.tolist()
     rows, places = ({n: i for i, n in enumerate(dict.fromkeys(c))} for c in (key.cells, names))
     full = len(rows) * len(places) == len(names) and min(len(rows), len(places)) > 1
     named = _DIMENSION_HEADING.fullmatch(plain_heading(others[0].heading))
@@ -94,15 +94,13 @@ def _doubt(column: Column) -> tuple[bool, bool, int, float]:
 def _vector_columns(table: Columns) -> list[Column]:
     """If there is a column for each language."""
     return [
-        column
-        for column in table.columns
-        if np.ndim(column.numbers) == 1 and not _numbers_rows(column)
+        column for column in table.columns if column.numbers.ndim == 1 and not _numbers_rows(column)
     ]
 
 
 def _is_headed_by_languages(table: Columns) -> bool:
     """Headings such as `dim` and `pca` are ISO codes too, so a column of keys comes first."""
-    keyed = any(names_keys(column.heading) for column in table.columns if column.numbers is None)
+    keyed = any(names_keys(column.heading) for column in table.columns if column.is_text)
     return not keyed and language_share([c.heading for c in _vector_columns(table)]) > 0.5
 
 
@@ -113,12 +111,12 @@ def _by_heading(table: Columns) -> tuple[list[str], list[Column]]:
             "with its language's code or name."
         )
     columns = _vector_columns(table)
-    matrix = np.stack([np.asarray(column.numbers) for column in columns])
+    matrix = np.stack([column.numbers for column in columns])
     return [column.heading for column in columns], [Column("", [], matrix)]
 
 
 def _dimensions(table: Columns, key: int) -> list[Column]:
-    numeric = [(n, column) for n, column in enumerate(table.columns) if column.numbers is not None]
+    numeric = [(n, column) for n, column in enumerate(table.columns) if not column.is_text]
     # Row numbers stand before the languages. If those come last, a few whole numbers prove nothing.
     leading = key if numeric and numeric[-1][0] > key else 0
     if not table.columns[0].heading and (table.columns[key].heading or len(table.lines) > 9):
@@ -133,7 +131,7 @@ def _dimensions(table: Columns, key: int) -> list[Column]:
     lists = [column for column in kept if column.is_list]
     if named := [c for c in lists if _VECTOR_HEADING.fullmatch(plain_heading(c.heading))]:
         kept = named
-    elif sum(np.shape(column.numbers)[1] for column in lists) >= len(kept) - len(lists):
+    elif sum(column.numbers.shape[1] for column in lists) >= len(kept) - len(lists):
         kept = lists
     else:
         kept = [column for column in kept if not column.is_list]
@@ -146,7 +144,7 @@ def _dimensions(table: Columns, key: int) -> list[Column]:
     others = [
         column.heading or f"column {place + 1}"
         for place, column in enumerate(table.columns)
-        if column in dropped or (column.numbers is None and place != key)
+        if column in dropped or (column.is_text and place != key)
     ]
     if others:
         logger.warning("%s: not read as dimensions: %s.", table.name, listing(others))
@@ -155,7 +153,7 @@ def _dimensions(table: Columns, key: int) -> list[Column]:
 
 def _counts_rows(column: Column) -> bool:
     """Whole numbers that all differ, as those of rows do even after sorting or filtering."""
-    if (numbers := column.numbers) is None or numbers.ndim > 1:
+    if (numbers := column.numbers).ndim != 1:
         return False
     whole = (numbers == numbers.round()).all() and (numbers >= 0).all()
     return bool(whole) and len(np.unique(numbers)) == len(numbers)

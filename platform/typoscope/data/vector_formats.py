@@ -102,7 +102,7 @@ def _word2vec(content: bytes, name: str) -> Columns:
             return text_columns(content.decode(), name)
     rows, dimensions = int(counts[1]), int(counts[2])
     require_size(name, rows, dimensions)
-    keys, vectors, start = [], [], counts.end()
+    keys, vectors, start = list[str](), [], counts.end()
     while len(keys) < rows and 0 < (space := content.find(b" ", start)) < len(content):
         keys.append(content[start:space].decode().strip())
         vectors.append(np.frombuffer(content, "<f4", dimensions, space + 1))
@@ -165,8 +165,9 @@ def _from_json(value: Any, name: str) -> Columns:
     parts = {str(key): part for key, part in value.items() if isinstance(part, list | dict)}
     if len(parts) == 1 and _holds_rows(part := next(iter(parts.values()))):
         return _from_json(part, name)
-    if parts and all(isinstance(part, dict) for part in parts.values()):
-        return _from_objects(parts, name)
+    objects = {key: part for key, part in parts.items() if isinstance(part, dict)}
+    if parts and len(objects) == len(parts):
+        return _from_objects(objects, name)
     return _from_arrays({key: part for key, part in parts.items() if isinstance(part, list)}, name)
 
 

@@ -27,9 +27,9 @@ _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 2**14
 
 def text_columns(text: str, name: str) -> Columns:
     # Splitting takes many times a line's own memory, so it waits for this check.
-    for line in re.finditer(r"[^\r\n]+", text):
-        if line.end() - line.start() > _MOST_CHARACTERS * MAX_DIMENSIONS:
-            number = 1 + text.count("\n", 0, line.start())
+    for span in re.finditer(r"[^\r\n]+", text):
+        if span.end() - span.start() > _MOST_CHARACTERS * MAX_DIMENSIONS:
+            number = 1 + text.count("\n", 0, span.start())
             raise TyposcopeError(
                 f"{name}:{number}: too long for a language and {MAX_DIMENSIONS:,} numbers."
             )
