@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 from typoscope import TyposcopeError
-from typoscope.data import vector_formats
 from typoscope.data.vector_files import read_vectors
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -209,6 +208,6 @@ def test_a_fault_is_named(read, name):
 
 
 def test_an_archive_is_not_unpacked_past_the_limit(read, monkeypatch):
-    monkeypatch.setattr(vector_formats, "MAX_BYTES", 5000)
+    monkeypatch.setattr("typoscope.data.vector_formats.MAX_BYTES", 5000)
     with pytest.raises(TyposcopeError, match="limit of 5,000 bytes, unpacked"):
         read("a.npz", npz(deu=np.zeros(1000)))
