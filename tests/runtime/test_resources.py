@@ -3,14 +3,21 @@
 import subprocess
 import sys
 import warnings
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import ray
 import torch
 
+from helpers import treebank_of
 from servers import ROOT
 from typoscope import neural
+from typoscope.data.corpus import Treebank
 from typoscope.data.storage import Location
+from typoscope.directionality.gold import Directions
+from typoscope.experiments.profiles import word_order
+from typoscope.experiments.profiles.schema import WordOrderSettings
 from typoscope.runtime.search import Trial, Tuning
 
 OLD_DRIVER = "CUDA initialization: The NVIDIA driver on your system is too old"
@@ -98,3 +105,27 @@ def test_ray_sets_memory_aside_for_a_task_up_to_a_whole_node(cluster, tmp_path, 
     tuning = Tuning(cluster, Location.of(tmp_path), lambda: shared, step, lambda *_: None)
     tuning.run([Trial(1, "key", 1, [])], "Training", memory=asked)
     assert float((tmp_path / "reserved").read_text()) == min(asked, node)
+
+
+def test_a_fold_of_word_order_vectors_asks_for_memory_by_its_training_words(tmp_path, monkeypatch):
+    sentences = {
+        "deu": [("NOUN", 2, "nsubj:pass"), ("VERB", 0, "root")],
+        "fra": [("VERB", 0, "root"), ("NOUN", 1, "obj"), ("ADJ", 2, "amod")],
+        "tur": [("NOUN", 2, "obj"), ("VERB", 0, "root")],
+    }
+    treebanks = {code: treebank_of([sentence] * 100) for code, sentence in sentences.items()}
+    cluster = Mock(**{"map.side_effect": InterruptedError})
+    launch = SimpleNamespace(job=Mock(seed=0), workspace=Location.of(tmp_path), cluster=cluster)
+    with pytest.raises(InterruptedError):
+        word_order.held_out_readings(treebanks, WordOrderSettings(folds=3), launch)
+    assert cluster.map.call_args.kwargs["memory"] == 2**30 + 50 * (300 + 200)
+
+    # Its relations are counted a treebank at a time, with the same result as all at once.
+    monkeypatch.setattr(word_order.Labeller, "learn", learn := Mock(side_effect=InterruptedError))
+    task, _, (fold, *_) = cluster.map.call_args.args
+    with pytest.raises(InterruptedError):
+        task(treebanks, fold)
+    _, training, vocabulary, _ = learn.call_args.args
+    counted = Directions.count(Treebank.joined(list(training.values())), "universal")
+    assert vocabulary.relations == (*counted.relations, "unk")
+    assert list(vocabulary.shares) == [*counted.shares[0], 0]

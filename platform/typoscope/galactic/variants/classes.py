@@ -53,10 +53,10 @@ class Classes:
         context_of = trees.tags.astype(np.int16) * _PER_TAG + 2 * kinds[forest.carriers]
         under_noun = trees.labelled(*_UNDER_ANY_HEAD) & noun[forest.carriers] & ~extraposed
         groups, group_of = _numbered(2 * name_of + under_noun)
-        classes, of_words = _numbered(group_of * CONTEXTS + context_of + marked[:-1])
+        classes, class_of = _numbered(group_of * CONTEXTS + context_of + marked[:-1])
         relations = tuple(universal_relation(str(name)) for name in names[groups // 2])
         nominal = np.isin(relations, _IN_NOUN_PHRASES) | (groups % 2 == 1)
-        of_words = of_words.astype(np.uint16)
+        of_words = class_of.astype(np.uint16)
         return cls(of_words, classes // CONTEXTS, classes % CONTEXTS, relations, nominal)
 
     @property

@@ -35,7 +35,7 @@ class Habits:
         def tally(cells: NDArray[np.int64]) -> tuple[NDArray, NDArray]:
             """Dependents [languages, classes] in each class's cell, and those on the right."""
             pooled = np.zeros((len(counts), cells.max() + 1, 2), np.int64)
-            np.add.at(pooled, (slice(None), cells), counts)
+            np.add.at(pooled.swapaxes(0, 1), cells, counts.swapaxes(0, 1))
             return pooled.sum(axis=2)[:, cells], pooled[:, cells, 1]
 
         totals, rights = tally(classes.groups)
