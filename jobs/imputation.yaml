@@ -1,4 +1,5 @@
 description: >
-  The imputer of `typoscope impute` on WALS, with whole genera held out. Each of their languages
-  shows a random share of its values, and the rest are predicted.
+  The imputer of `typoscope impute` on held-out languages of WALS, beside a kernel ridge and the
+  most frequent value. The gaps are shaped like real ones: whole chapters with their siblings,
+  single chapters, and all that another language lacks.
 impute: wals

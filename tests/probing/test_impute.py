@@ -160,6 +160,7 @@ def test_the_whole_table_is_valid_cldf_and_gives_back_only_what_was_known(data, 
     wals, back = (read_structure(Location.of(each)) for each in (data / "wals", tmp_path / "out"))
     assert (back.values != MISSING).sum() == (wals.values != MISSING).sum() + 1
     rows = list(csv.DictReader((tmp_path / "out/completed.csv").open()))
-    assert len(rows) == (len(wals.lects) + 1) * len(FEATURES)
+    spoken = [lect for lect in wals.lects if lect.genus != "Sign Languages"]
+    assert len(rows) == (len(spoken) + 1) * len(FEATURES)
     assert all(bool(row["probability"]) == (row["status"] == "predicted") for row in rows)
     assert (rows[-1]["language"], rows[-1]["value"]) == ("'=1+1", own.predicted["86A"].value)

@@ -9,7 +9,6 @@ from typoscope.data.model_files import ModelFormat, has_model
 from typoscope.data.storage import Location
 from typoscope.data.typology import Typology
 from typoscope.errors import TyposcopeError
-from typoscope.probing.imputation.evidence import Evidence
 from typoscope.probing.imputation.imputer import Imputer
 from typoscope.probing.imputation.likeness import Matrix
 from typoscope.probing.imputation.settings import ImputerSettings
@@ -18,15 +17,13 @@ from typoscope.versions import source_digest
 
 logger = logging.getLogger(__name__)
 
-FORMAT = ModelFormat("typoscope-imputer/1")
+FORMAT = ModelFormat("typoscope-imputer/2")
 
 
 def save_imputer(imputer: Imputer, folder: Location) -> None:
     """The weights, which mean something only beside the table that they name."""
-    settings, table = imputer.evidence.settings, imputer.evidence.table
-    FORMAT.write(
-        folder, {"settings": settings.model_dump(), "table": table.digest()}, imputer.arrays
-    )
+    description = {"settings": imputer.settings.model_dump(), "table": imputer.table.digest()}
+    FORMAT.write(folder, description, imputer.arrays)
 
 
 def cached_imputer(table: Typology, vectors: Matrix) -> Imputer:
@@ -35,9 +32,7 @@ def cached_imputer(table: Typology, vectors: Matrix) -> Imputer:
     folder = Location.of(user_cache_path("typoscope") / "imputers" / key)
     if has_model(folder):
         try:
-            return FORMAT.read(
-                folder, lambda _, arrays: Imputer(Evidence(table, settings), vectors, arrays)
-            )
+            return FORMAT.read(folder, lambda _, arrays: Imputer(table, vectors, settings, arrays))
         except TyposcopeError:
             logger.warning("%s is damaged, and is being made again.", folder)
     imputer = Imputer.fit(table, settings, vectors)

@@ -1,4 +1,4 @@
-"""An imputation job: choose settings on held-out genera, then answer the shared task, if any."""
+"""An imputation job: choose settings on held-out languages, then answer the shared task, if any."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from typoscope.experiments.launch import Launch, Outcome, Results
 from typoscope.probing.imputation.imputer import Imputer
 from typoscope.probing.imputation.settings import ImputerSettings
 from typoscope.probing.imputation.shared_task import fill_blanks, score_submission
-from typoscope.probing.imputation.validation import held_out_guesses, validation_metrics
+from typoscope.probing.imputation.validation import fold_units, held_out_guesses, validation_metrics
 from typoscope.reports.imputation import ImputationFindings
 from typoscope.runtime.search import Trial, Tuning
 from typoscope.runtime.tracking import Run
@@ -35,7 +35,7 @@ class _Candidate:
     model: ImputerSettings
     folder: Location
     job: ImputationJob
-    together: bool
+    task: bool
 
     def file(self, fold: int) -> Location:
         return self.folder / f"fold-{fold + 1}.parquet"
@@ -55,11 +55,12 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> Results:
     entries = read_entries(task / "train.csv") | read_entries(task / "dev.csv") if is_task else {}
     table = as_typology(entries) if is_task else read_structure(folder)
     blinded = read_entries(task / "test_blinded.csv") if is_task else {}
-    if (genera := len({each.genus or each.id for each in table.lects})) < job.folds:
-        raise TyposcopeError(f"{folder} has {genera} genera, too few for {job.folds} folds.")
+    if (count := len(set(fold_units(table, task=is_task)))) < job.folds:
+        units = "genera" if is_task else "languages"
+        raise TyposcopeError(f"{folder} has {count} {units}, too few for {job.folds} folds.")
 
     def work(run: Run) -> Outcome:
-        trials, winner = _search(job, launch, run, table, together=is_task)
+        trials, winner = _search(job, launch, run, table, task=is_task)
         answers = None
         if is_task:
             with launch.tracker.run("final", "final", parent=run) as final:
@@ -76,14 +77,14 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> Results:
 
 
 def _search(
-    job: ImputationJob, launch: Launch, parent: Run, table: Typology, *, together: bool
+    job: ImputationJob, launch: Launch, parent: Run, table: Typology, *, task: bool
 ) -> tuple[pd.DataFrame, _Candidate]:
-    shared = job.folds, job.seed, together, table.digest(), source_digest()
+    shared = job.folds, job.seed, task, table.digest(), source_digest()
     contest = job.name if job.search and job.search.early_stopping else None
     trials, rows = [], {}
     for number, model in enumerate(configurations(job.model, job.search, job.seed), start=1):
         key = fingerprint(model, shared)
-        candidate = _Candidate(number, model, launch.workspace / "trials" / key, job, together)
+        candidate = _Candidate(number, model, launch.workspace / "trials" / key, job, task)
         done = sum(candidate.file(fold).exists() for fold in range(job.folds))
         losses = [candidate.loss(folds) for folds in range(1, done + 1)]
         trials.append(Trial(candidate, key, job.folds, losses, contest, protected=number == 1))
@@ -103,7 +104,7 @@ def _search(
     tuning = Tuning(
         launch.cluster, storage, lambda: launch.cluster.share(table), _run_fold, on_step
     )
-    tuning.run(trials, "Imputing held-out genera")
+    tuning.run(trials, "Imputing held-out languages")
     ranked = pd.DataFrame.from_dict(rows, "index").sort_index().sort_values("validation_loss")
     return ranked.set_index("trial"), trials[ranked.index[0] - 1].task
 
@@ -111,7 +112,7 @@ def _search(
 def _run_fold(table: Typology, candidate: _Candidate, fold: int) -> float:
     if not candidate.file(fold).exists():
         split = fold, candidate.job.folds, candidate.job.seed
-        guesses = held_out_guesses(table, candidate.model, *split, together=candidate.together)
+        guesses = held_out_guesses(table, candidate.model, *split, task=candidate.task)
         candidate.file(fold).write(guesses.to_parquet())
     return candidate.loss(fold + 1)
 

@@ -13,7 +13,7 @@ class ImputationJob(Job):
     impute: str
     """`wals`, `sigtyp2020`, or a folder laid out like either."""
     folds: int = Field(4, ge=2, le=100)
-    """Groups of genera, each held out in turn."""
+    """Groups of languages, or for the shared task of genera, each held out in turn."""
     model: ImputerSettings = ImputerSettings()
     search: Search | None = None
 

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.data.typology import MISSING, Feature, Lect, Typology
+from typoscope.probing.imputation.consistency import Probabilities
+from typoscope.probing.imputation.counts import Mask
 from typoscope.probing.imputation.imputer import Guesses, Imputer
 from typoscope.probing.imputation.likeness import Matrix
 
 Status = Literal["attested", "given", "predicted"]  # by WALS, by the user, by the imputer
 
-_CONFIDENT = 0.8  # A reading of a corpus that is this likely helps to predict the other features.
+_DRAWS = 200
 
 
 class Observation(NamedTuple):
@@ -39,13 +41,13 @@ class Completion:
 
     def values(self) -> Iterator[Value]:
         numbers, chances = self.known.values.copy(), np.zeros(self.known.values.shape)
-        for column, each in self.guesses.items():
-            numbers[each.rows, column] = each.best
-            chances[each.rows, column] = each.probabilities.max(axis=1)
+        for column, found in self.guesses.items():
+            numbers[found.rows, column] = found.best
+            chances[found.rows, column] = found.probabilities.max(axis=1)
         statuses = np.select([chances > 0, self.given], ["predicted", "given"], "attested")
         names = [dict(feature.values) for feature in self.known.features]
         for lect, *row in zip(self.known.lects, numbers, statuses, chances.round(4), strict=True):
-            cells = zip(self.known.features, names, *(each.tolist() for each in row), strict=True)
+            cells = zip(self.known.features, names, *(part.tolist() for part in row), strict=True)
             for feature, name, number, status, chance in cells:
                 if number != MISSING:
                     yield Value(lect, feature, number, name[number], status, chance or None)
@@ -59,24 +61,47 @@ def complete(
     observed: Mapping[int, Observation],
 ) -> Completion:
     """`observed` is about the first language, by feature."""
-    guesses = {each.feature: each for each in imputer.guess(known, vectors)}
-    updated = {
-        column: _after(guesses[column], seen)
-        for column, seen in observed.items()
-        if known.values[0, column] == MISSING
-    }
-    if updated:
-        assumed = known.values.copy()
-        for column, each in updated.items():
-            if each.probabilities[0].max() >= _CONFIDENT:
-                assumed[0, column] = each.best[0]
-        again = imputer.guess(replace(known, values=assumed), vectors)
-        guesses = {each.feature: each for each in again} | updated
-    return Completion(known, given, guesses)
+    gaps, seen = imputer.gaps(known), np.zeros(known.values.shape, bool)
+    seen[:1, list(observed)] = True
+    seen &= (known.values == MISSING) & imputer.counts.known.any(axis=0)
+    gaps |= seen
+    probabilities, chosen = imputer.probabilities(known, vectors, gaps), known.values
+    if seen.any():
+        news = {feature: observed[feature] for feature in np.flatnonzero(seen[0]).tolist()}
+        first = known.select([0])
+        probabilities[0] = _updated(imputer, first, vectors[:1], gaps[0], probabilities[0], news)
+        # What was observed is settled first, or the features that restate it would outvote it.
+        chosen = imputer.consistency.choose(probabilities, chosen, seen)
+    chosen = imputer.consistency.choose(probabilities, chosen, gaps & ~seen)
+    guesses = imputer.guesses(probabilities, chosen, gaps & (chosen != MISSING))
+    return Completion(known, given, {found.feature: found for found in guesses})
 
 
-def _after(guesses: Guesses, seen: Observation) -> Guesses:
-    """Bayes' rule, for the first language."""
-    chances = guesses.probabilities.copy()
-    chances[0] *= [seen.likelihoods[number] for number in guesses.numbers.tolist()]
-    return replace(guesses, probabilities=chances / chances.sum(axis=1, keepdims=True))
+def _updated(
+    imputer: Imputer,
+    language: Typology,
+    vector: Matrix,
+    gaps: Mask,
+    prior: Probabilities,
+    observed: Mapping[int, Observation],
+) -> Probabilities:
+    """One language's probabilities, by Bayes' rule for the observed features.
+
+    The other features are predicted from draws of those, and so inherit their uncertainty.
+    """
+    counts, posterior, random = imputer.counts, prior.copy(), np.random.default_rng(0)
+    draws = np.repeat(language.values, _DRAWS, axis=0)
+    for feature, observation in observed.items():
+        numbers, chances = counts.numbers[feature], posterior[counts.spans[feature]]
+        chances *= np.clip([observation.likelihoods[n] for n in numbers.tolist()], 1e-12, None)
+        chances /= chances.sum()
+        quantiles = (random.permutation(_DRAWS) + 0.5) / _DRAWS
+        draws[:, feature] = numbers[chances.cumsum().searchsorted(quantiles)]
+    contradictions = imputer.consistency.contradictions(draws)
+    draws, repeats = np.unique(
+        draws[contradictions == contradictions.min()], axis=0, return_counts=True
+    )
+    rest, copies = gaps & (draws == MISSING), [0] * len(draws)
+    assumed = replace(language.select(copies), values=draws)
+    mean = np.average(imputer.probabilities(assumed, vector[copies], rest), axis=0, weights=repeats)
+    return np.where(rest[0, counts.owners], mean, posterior)

@@ -1,164 +1,209 @@
-"""What a table says for each value of a feature in some language.
+"""What a table says for each value of a feature, in a language that is not among its examples.
 
-Three kernel regressions, counts among kin and neighbours, and implications from the language's
-other features. For a language of the table itself, each leaves that language out in closed form.
+A language's context is its descent, place and vector. A kernel regression on context predicts
+every feature. Two more also compare the languages' other features, with and without the feature's
+siblings. Where one of those is missing its prediction stands in, so that a regression never sees
+which are missing. Beside these are the votes of kin and neighbours, and implications.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from typoscope.data.model_files import Arrays
 from typoscope.data.typology import MISSING, Typology
-from typoscope.probing.imputation.likeness import Likeness, Matrix
+from typoscope.data.wals import chapters, siblings
+from typoscope.probing.imputation.counts import Counts, Indices, Mask, Values
+from typoscope.probing.imputation.likeness import Likeness, Matrix, distances, reach_of
 from typoscope.probing.imputation.settings import ImputerSettings
 
 _FLOOR = 0.02  # A regression's output is no probability, and may be negative.
+_PREDICTORS = 32  # the most other features that a regression compares
+_TELLING = 0.25  # an association
 
 
-class Regressions(NamedTuple):
-    weights: Matrix  # [regressions, examples, values]
-    skills: Matrix  # [regressions], the share of variance that each explains when left out
+class Context(NamedTuple):
+    """That of some languages, against the table's."""
+
+    kernel: Matrix  # [the table's languages, languages]
+    predicted: Matrix  # [languages, columns], less the priors
+    votes: Matrix  # [circles, languages, columns]
 
 
+class _Predictors(NamedTuple):
+    columns: Indices
+    scales: Matrix  # [columns]
+
+
+@dataclass(frozen=True, eq=False)
 class Evidence:
-    def __init__(self, table: Typology, settings: ImputerSettings) -> None:
-        self.table, self.settings = table, settings
-        self.numbers = [np.unique(each[each != MISSING]) for each in table.values.T]
-        self._firsts = np.cumsum([0, *map(len, self.numbers)])
-        self._owners = np.repeat(np.arange(len(self.numbers)), np.diff(self._firsts))
-        self._marks = self.marks(table.values)
-        totals = self._marks.sum(axis=0)
-        self._priors = totals / np.bincount(self._owners, totals)[self._owners].astype(np.float32)
-        self._together = self._marks.T @ self._marks
-        self._centred = self._centre(self._marks)
+    table: Typology
+    vectors: Matrix  # [the table's languages, dimensions], of length 1, or 0 if it has none
+    settings: ImputerSettings
+    counts: Counts
+    arrays: Arrays
 
-    def marks(self, values: NDArray[np.int16]) -> Matrix:
-        """[languages, all values] 1 for each value that a language has."""
-        return (values[:, self._owners] == np.concatenate(self.numbers)).astype(np.float32)
+    @classmethod
+    def fit(
+        cls,
+        table: Typology,
+        vectors: Matrix,
+        settings: ImputerSettings,
+        advance: Callable[[int], None],
+    ) -> Self:
+        counts, reach = Counts(table.values), reach_of(distances(table, table))
+        context = Likeness.between(table, vectors, reach, table, vectors).kernel(settings)
+        centred, weights = counts.centred(table.values), np.zeros((3, *counts.marks.shape), "f4")
+        features = [(n, counts.examples(n), span) for n, span in enumerate(counts.spans)]
+        for _, rows, span in features:
+            weights[0, rows, span] = ridge(context[rows][:, rows], centred[rows, span])
+        profiles = np.where(counts.known[:, counts.owners], centred, context @ weights[0])
+        arrays = {
+            "reach": reach,
+            "profiles": profiles.astype(np.float16),
+            "associations": counts.associations,
+            "siblings": _siblings(table, counts),
+        }
+        evidence = cls(table, vectors, settings, counts, arrays)
+        for feature, rows, span in features:
+            among = context[rows][:, rows]
+            for n, predictors in enumerate(evidence._predictors(feature), start=1):
+                own = evidence._profiles(rows, predictors)
+                kernel = evidence._kernel(own, own, among)
+                weights[n, rows, span] = ridge(kernel, centred[rows, span])
+            advance(1)
+        # Only an example has weights.
+        arrays["weights"] = np.ascontiguousarray(weights[:, counts.known[:, counts.owners]])
+        return evidence
 
-    def examples(self, feature: int) -> NDArray[np.int64]:
-        return np.flatnonzero(self.table.values[:, feature] != MISSING)
+    def context(self, asked: Typology, vectors: Matrix) -> Context:
+        likeness = Likeness.between(self.table, self.vectors, self.arrays["reach"], asked, vectors)
+        kernel = likeness.kernel(self.settings)
+        votes = np.array([circle.T @ self.counts.marks for circle in likeness.circles()])
+        return Context(kernel, kernel.T @ self._weights[0], votes)
 
-    def left_out(self, feature: int, likeness: Likeness) -> tuple[Matrix, Regressions]:
-        """The evidence [examples, values, kinds] on the examples, and the fitted regressions."""
-        rows, own = self.examples(feature), self._span(feature)
-        marks, likeness = self._marks[rows], likeness.part(rows, rows)
-        targets, weights, fits = marks[:, own] - self._priors[own], [], []
-        for kernel in self._kernels(feature, self._centred[rows], likeness):
-            inverse = np.linalg.inv(kernel + np.eye(len(rows), dtype=np.float32))
-            weights.append(inverse @ targets)
-            fits.append(targets - weights[-1] / np.diag(inverse)[:, None])
-        for matrix in (*likeness.kin, *likeness.near):
-            np.fill_diagonal(matrix, 0)
-        errors = np.square(np.array(fits) - targets).sum(axis=(1, 2))
-        skills = 1 - (errors + 1) / (np.square(targets).sum() + 1)
-        found = self._gather(feature, marks, likeness, fits, skills, marks[:, own])
-        return found, Regressions(np.array(weights), skills)
-
-    def about(self, feature: int, marks: Matrix, likeness: Likeness, fitted: Regressions) -> Matrix:
-        """The evidence on other languages. `likeness` is theirs to the feature's examples."""
-        kernels = self._kernels(feature, self._centre(marks), likeness)
-        fits = [kernel @ each for kernel, each in zip(kernels, fitted.weights, strict=True)]
-        return self._gather(feature, marks, likeness, fits, fitted.skills, np.zeros_like(fits[0]))
-
-    def _span(self, feature: int) -> slice:
-        return slice(self._firsts[feature], self._firsts[feature + 1])
-
-    def _centre(self, marks: Matrix) -> Matrix:
-        return marks - self._priors * self._known(marks)[:, self._owners]
-
-    def _known(self, marks: Matrix) -> Matrix:
-        """[..., features] Sums over each feature's values."""
-        return marks @ self._membership
-
-    @cached_property
-    def _membership(self) -> Matrix:
-        return np.eye(len(self.numbers), dtype=np.float32)[self._owners]
-
-    @cached_property
-    def _associations(self) -> Matrix:
-        """[target, other] The share of the target's entropy that is explained beyond chance."""
-        together, owners = self._together, self._owners
-        by_row = self._known(together)  # [values, features]
-        totals = self._known(by_row.T)
-        expected = by_row[:, owners] * by_row[:, owners].T / totals[owners][:, owners].clip(1)
-        terms = together * np.log(together.clip(0.5) / expected.clip(1e-6))
-        seen = self._known((by_row > 0).T.astype(np.float32))
-        chance = 0.6 * (seen - 1).clip(0) * (seen.T - 1).clip(0)
-        entropies = -self._known(self._priors * np.log(self._priors))
-        shares = (self._known(self._known(terms).T) - chance).clip(0) / (totals + 30)
-        np.fill_diagonal(shares, 0)
-        return shares / (entropies[:, None] + 0.1)
-
-    def _kernels(self, feature: int, centred: Matrix, likeness: Likeness) -> list[Matrix]:
-        settings, (genus, subfamily, family) = self.settings, likeness.kin
-        emphasis = (5 * self._associations[feature] + 0.01) ** settings.focus * 0.2
-        emphasis[feature] = 0
-        scales = np.sqrt(emphasis)[self._owners]
-        ours, theirs = centred * scales, self._centred[self.examples(feature)] * scales
-        linear = ours @ theirs.T
-        lengths = [np.square(each).sum(axis=1) for each in (ours, theirs)]
-        curved = np.exp(2 * (2 * linear - lengths[0][:, None] - lengths[1]))
-        own = settings.features * (linear + curved)
-        kin = settings.kinship * (genus + (subfamily + family) / 2)
-        context = (
-            kin + settings.geography * sum(likeness.near) + settings.vectors * likeness.vectors
-        )
-        return [own, context, own + context * (1 + curved)]
-
-    def _gather(
-        self,
-        feature: int,
-        marks: Matrix,
-        likeness: Likeness,
-        fits: list[Matrix],
-        skills: Matrix,
-        own: Matrix,
-    ) -> Matrix:
-        """`own` [languages, values] marks what each itself adds to the table's counts."""
-        span = self._span(feature)
-        labels = self._marks[self.examples(feature), span]
-        counts = labels.sum(axis=0) - own
-        prior = (counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True)
-        kinds = [np.log(prior), np.log(counts.sum(axis=1, keepdims=True) + 1) - 5]
-        for fit in fits:
-            estimate = self._priors[span] + fit
-            kinds += [4 * estimate, np.log(estimate.clip(0) + _FLOOR)]
-        for matrix in (*likeness.kin, *likeness.near):
-            votes = matrix @ labels
+    def about(self, feature: int, context: Context, rows: Indices, shown: Values) -> Matrix:
+        """[rows, the feature's values, kinds] For these rows of `context`, with `shown` values."""
+        counts, span = self.counts, self.counts.spans[feature]
+        examples, prior = counts.examples(feature), counts.priors[span]
+        weights, targets = self._weights[:, examples, span], counts.marks[examples, span] - prior
+        kernel, known = context.kernel[examples].take(rows, axis=1), shown != MISSING
+        associations = self.arrays["associations"][feature]
+        of_siblings = associations * self.arrays["siblings"][feature]
+        fits = [context.predicted[rows, span]] * 3
+        # The last regression is for the languages that show a sibling.
+        subsets = np.arange(len(rows)), np.flatnonzero(known @ of_siblings)
+        for n, predictors in enumerate(self._predictors(feature), start=1):
+            columns, some = predictors.columns, subsets[n - 1]
+            profiles = predictors.scales * np.where(
+                known[some][:, counts.owners[columns]],
+                counts.one_hot(shown[some], columns) - counts.priors[columns],
+                context.predicted[rows[some]][:, columns],
+            )
+            theirs = self._profiles(examples, predictors)
+            alike = self._kernel(theirs, profiles, kernel if n == 1 else kernel[:, some])
+            fit = fits[n - 1].copy()
+            fit[some] = alike.T @ weights[n]
+            fits[n:] = [fit] * (3 - n)
+        kinds = [np.log((prior + fit).clip(0) + _FLOOR) for fit in reversed(fits)]
+        kinds += [4 * (prior + fit) for fit in fits]
+        kinds += [np.log(prior), np.log(len(examples)) - 5]
+        # A weight is also a residual, so this is the share of variance that is left as noise.
+        kinds += [*(4 * ((weights * targets).sum(axis=(1, 2)) / (np.square(targets).sum() + 1)))]
+        for strengths in (associations - of_siblings, of_siblings):
+            squares = np.square(strengths)
+            kinds += [np.log(known @ squares + 1e-3)[:, None] / 2, np.log(squares.sum() + 1e-3) / 2]
+        for votes in context.votes[:, :, span][:, rows]:
             total = votes.sum(axis=1, keepdims=True)
             kinds += [np.log((votes + prior) / (total + 1) / prior), np.log1p(total) / 2]
-        kinds += [
-            *(4 * skills),
-            *(8 * skill * fit for skill, fit in zip(skills, fits, strict=True)),
-        ]
-        kinds += self._implications(feature, marks, prior, own)
+        kinds += self._implications(feature, shown)
         return np.stack(np.broadcast_arrays(*kinds), axis=-1, dtype=np.float32)
 
-    def _implications(
-        self, feature: int, marks: Matrix, prior: Matrix, own: Matrix
-    ) -> list[Matrix]:
-        """Summaries of log p(value | another's value) / p(value), over the known features."""
-        # Column 0 stands for knowing nothing, so that every language has an entry.
-        given = np.column_stack([np.ones(len(marks)), marks * (self._owners != feature)])
-        languages, columns = np.nonzero(given)
-        starts, values = np.flatnonzero(columns == 0), columns - 1
-        counts = (self._together[values, self._span(feature)] - own[languages]) * (values >= 0)[
-            :, None
-        ]
-        totals, base = counts.sum(axis=1, keepdims=True), prior[languages]
-        chances = (counts + 2 * base) / (totals + 2)
-        ratios = np.log(chances / base)
-        telling = (chances * ratios).sum(axis=1, keepdims=True) * totals / (totals + 10)
-        summaries = [np.maximum.reduceat(ratios, starts), np.minimum.reduceat(ratios, starts)]
-        summaries += [3 * np.maximum.reduceat(chances, starts)]
-        for power in (1, 3):
-            weights = telling.clip(0) ** power + 1e-6
-            summaries.append(
-                np.add.reduceat(weights * ratios, starts) / np.add.reduceat(weights, starts)
+    @cached_property
+    def _weights(self) -> Matrix:
+        """[regressions, the table's languages, columns]"""
+        weights = np.zeros((3, *self.counts.marks.shape), np.float32)
+        weights[:, self.counts.known[:, self.counts.owners]] = self.arrays["weights"]
+        return weights
+
+    @cached_property
+    def _all_profiles(self) -> Matrix:
+        """[columns, the table's languages] Values or else predictions, less the priors."""
+        return np.ascontiguousarray(self.arrays["profiles"].T, np.float32)
+
+    def _predictors(self, feature: int) -> list[_Predictors]:
+        """The features most associated with this one: without its siblings, then with any."""
+        associations = self.arrays["associations"][feature]
+        apart = associations * ~self.arrays["siblings"][feature]
+        found = []
+        for strengths in [apart] if np.array_equal(apart, associations) else [apart, associations]:
+            columns = self._strongest(strengths, _PREDICTORS)
+            emphasis = 0.2 * (5 * strengths[self.counts.owners[columns]]) ** (
+                1.7 * self.settings.focus
             )
-        known = np.diff(starts, append=len(columns))[:, None]
-        total = np.add.reduceat(ratios, starts) / np.sqrt(known)
-        return [*summaries, total, 2 * np.maximum.reduceat(telling, starts), np.log(known) - 3]
+            found.append(_Predictors(columns, np.sqrt(emphasis)))
+        return found
+
+    def _strongest(self, strengths: Matrix, count: int) -> Indices:
+        """The columns of the features of greatest strength."""
+        chosen = np.zeros(len(strengths), bool)
+        chosen[np.argsort(-strengths, kind="stable")[:count]] = True
+        return np.flatnonzero((chosen & (strengths > 0))[self.counts.owners])
+
+    def _profiles(self, rows: Indices, predictors: _Predictors) -> Matrix:
+        return self._all_profiles[predictors.columns].take(rows, axis=1).T * predictors.scales
+
+    def _kernel(self, first: Matrix, second: Matrix, context: Matrix) -> Matrix:
+        """Of context, of two sets of profiles, and of their product."""
+        weight, linear = self.settings.features, first @ second.T
+        lengths = [2.5 * np.square(profiles).sum(axis=1) for profiles in (first, second)]
+        # In place, because these are the largest arrays.
+        kernel = 5 * linear
+        kernel -= lengths[0][:, None]
+        kernel -= lengths[1]
+        np.exp(kernel, out=kernel)
+        kernel *= 0.8 * weight
+        kernel += context
+        linear *= (0.6 * weight) * (linear + 4 * context + 2)
+        kernel += linear
+        return kernel
+
+    def _implications(self, feature: int, shown: Values) -> list[Matrix]:
+        """Summaries of p(value | another feature's value), over the features that are shown."""
+        counts, span = self.counts, self.counts.spans[feature]
+        associations, prior = self.arrays["associations"][feature], counts.priors[span]
+        columns = self._strongest(associations, 2 * _PREDICTORS)
+        together = counts.together[columns, span]
+        totals, marks = together.sum(axis=1, keepdims=True), counts.one_hot(shown, columns)
+        chances = (together + 2 * prior) / (totals + 2)
+        ratios = np.log(chances / prior)
+        telling = (chances * ratios).sum(axis=1, keepdims=True) * totals / (totals + 10)
+        # High powers of small numbers would be subnormal, which is slow.
+        telling, chances = telling.clip(1e-4), chances.clip(1e-3)
+        number = marks.sum(axis=1, keepdims=True) + 1
+        # Sums of powers are smooth maxima, which one product of matrices gives for every language.
+        kinds = [np.log1p(marks @ np.exp(power * ratios)) / 4 for power in (4, -4)]
+        kinds += [3 * (marks @ chances**8) ** (1 / 8), 2 * (marks @ telling**4) ** (1 / 4)]
+        strengths = associations[counts.owners[columns], None]
+        for weights, least in ((telling, 1e-2), (telling**3, 1e-5), (strengths**2, 1e-3)):
+            kinds.append(marks @ (weights * ratios) / (marks @ weights + least))
+        return [*kinds, marks @ ratios / np.sqrt(number), np.log(number) - 2]
+
+
+def _siblings(table: Typology, counts: Counts) -> Mask:
+    """WALS's own, and for a feature from elsewhere, those that nearly give its value away."""
+    foreign = chapters(table.features)[:, None] < 0
+    found: Mask = siblings(table.features) | (foreign & (counts.associations >= _TELLING))
+    return found
+
+
+def ridge(kernel: Matrix, targets: Matrix) -> Matrix:
+    """The weights of a kernel regression with noise of 1."""
+    from scipy.linalg import lu_factor, lu_solve  # NumPy would solve in double precision.
+
+    noisy = kernel + np.eye(len(kernel), dtype=np.float32)
+    weights: Matrix = lu_solve(lu_factor(noisy.T, overwrite_a=True), targets)
+    return weights

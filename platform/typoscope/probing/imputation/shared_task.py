@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from typoscope.data.sigtyp import BLANK, Entry, value_number
@@ -14,14 +15,18 @@ _CONTROLLED = ("Madang", "Mahakiranti", "Mayan", "Nilotic", "Northern Pama-Nyung
 
 def fill_blanks(imputer: Imputer, blinded: Mapping[str, Entry]) -> dict[str, Entry]:
     """The imputer's table must hold these languages."""
-    table = imputer.evidence.table
+    table = imputer.table
     asked = table.select([row for row, lect in enumerate(table.lects) if lect.id in blinded])
     filled = {key: replace(entry, values=dict(entry.values)) for key, entry in blinded.items()}
-    for guesses in imputer.guess(asked):
+    blanks = [
+        [blinded[lect.id].values.get(feature.id) == BLANK for feature in table.features]
+        for lect in asked.lects
+    ]
+    for guesses in imputer.answer(asked, np.array(blanks)):
         feature = table.features[guesses.feature]
         for row, number in zip(guesses.rows, guesses.best.tolist(), strict=True):
-            if (values := filled[asked.lects[row].id].values).get(feature.id) == BLANK:
-                values[feature.id] = f"{number} {dict(feature.values)[number]}"
+            label = dict(feature.values)[number]
+            filled[asked.lects[row].id].values[feature.id] = f"{number} {label}"
     return filled
 
 
