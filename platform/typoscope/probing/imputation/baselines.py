@@ -49,7 +49,8 @@ def kernel_ridge(table: Typology, asked: Typology, cells: Mask) -> Values:
 
 def _context(first: Typology, second: Typology) -> Matrix:
     genus, subfamily, family, _ = same_groups(first, second)
-    return genus / 4 + (subfamily + family) / 8 + np.exp(-distances(first, second) / 800) / 2
+    kin = genus / 4 + (subfamily + family) / 8
+    return np.asarray(kin + np.exp(-distances(first, second) / 800) / 2, np.float32)
 
 
 def _unit(rows: Matrix) -> Matrix:

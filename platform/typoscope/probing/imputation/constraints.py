@@ -15,7 +15,7 @@ from typoscope.probing.imputation.counts import Counts, Indices, Mask
 # Two values exclude each other if chance would give them to this many languages, and none has both.
 _SUPPORT, _SUPPORT_IF_LINKED = 8, 1
 _LINKED = 0.2  # the association from which two features are taken to be linked by logic
-# A table has mistakes, so where chance would give 25 languages, two may have both.
+# A table has mistakes, so two may have both of such features' values where chance would give 25.
 _AMPLE, _EXCEPTIONS = 25, 2
 _DERIVED = 100  # the fewest languages in which a feature must be a function of two others
 
@@ -30,9 +30,11 @@ def learn_constraints(features: Sequence[Feature], counts: Counts) -> Arrays:
     owners, expected = counts.owners, counts.expected
     linked = np.maximum(counts.associations, counts.associations.T) >= _LINKED
     # A sub-map restates its siblings, but may have too few languages to show it.
-    restates = siblings(features) & np.array([feature.id in PARENTS for feature in features])
+    related = siblings(features)
+    restates = related & related.T & np.array([feature.id in PARENTS for feature in features])
     support = np.where(linked | restates | restates.T, _SUPPORT_IF_LINKED, _SUPPORT)
-    excluded = (counts.together <= _EXCEPTIONS * (expected >= _AMPLE)) & (owners[:, None] != owners)
+    exceptions = _EXCEPTIONS * (linked[owners][:, owners] & (expected >= _AMPLE))
+    excluded = (counts.together <= exceptions) & (owners[:, None] != owners)
     excluded &= expected >= support[owners][:, owners]
     derived = np.array(list(_derived(counts, linked)), np.int64).reshape(-1, 3)
     pairs = np.ascontiguousarray(np.argwhere(np.triu(excluded)))
@@ -47,7 +49,7 @@ def constraints_of(counts: Counts, learnt: Arrays) -> list[Constraint]:
     for first, second, result in learnt["derived"].tolist():
         seen = _contingency(counts, (first, second, result)) > 0
         # Sources that no language combines give a result that each of them has given.
-        either = seen.any(axis=1, keepdims=True) & seen.any(axis=0, keepdims=True)
+        either = seen.max(axis=1, keepdims=True) & seen.max(axis=0, keepdims=True)
         either |= ~either.any(axis=2, keepdims=True)
         follows = np.where(seen.any(axis=2, keepdims=True), seen, either)
         found.append(Constraint((first, second, result), np.where(follows, 0.0, _DERIVED)))

@@ -9,9 +9,10 @@ which are missing. Beside these are the votes of kin and neighbours, and implica
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from typoscope.data.model_files import Arrays
 from typoscope.data.typology import MISSING, Typology
@@ -61,7 +62,7 @@ class Evidence:
         for _, rows, span in features:
             weights[0, rows, span] = ridge(context[rows][:, rows], centred[rows, span])
         profiles = np.where(counts.known[:, counts.owners], centred, context @ weights[0])
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "reach": reach,
             "profiles": profiles.astype(np.float16),
             "associations": counts.associations,
@@ -90,24 +91,13 @@ class Evidence:
         counts, span = self.counts, self.counts.spans[feature]
         examples, prior = counts.examples(feature), counts.priors[span]
         weights, targets = self._weights[:, examples, span], counts.marks[examples, span] - prior
-        kernel, known = context.kernel[examples].take(rows, axis=1), shown != MISSING
-        associations = self.arrays["associations"][feature]
+        known, associations = shown != MISSING, self.arrays["associations"][feature]
         of_siblings = associations * self.arrays["siblings"][feature]
-        fits = [context.predicted[rows, span]] * 3
+        apart = self._regress(feature, 1, context, rows, shown)
+        fits = [context.predicted[rows, span], apart, apart.copy()]
         # The last regression is for the languages that show a sibling.
-        subsets = np.arange(len(rows)), np.flatnonzero(known @ of_siblings)
-        for n, predictors in enumerate(self._predictors(feature), start=1):
-            columns, some = predictors.columns, subsets[n - 1]
-            profiles = predictors.scales * np.where(
-                known[some][:, counts.owners[columns]],
-                counts.one_hot(shown[some], columns) - counts.priors[columns],
-                context.predicted[rows[some]][:, columns],
-            )
-            theirs = self._profiles(examples, predictors)
-            alike = self._kernel(theirs, profiles, kernel if n == 1 else kernel[:, some])
-            fit = fits[n - 1].copy()
-            fit[some] = alike.T @ weights[n]
-            fits[n:] = [fit] * (3 - n)
+        if len(some := np.flatnonzero(known @ of_siblings)):
+            fits[2][some] = self._regress(feature, 2, context, rows[some], shown[some])
         kinds = [np.log((prior + fit).clip(0) + _FLOOR) for fit in reversed(fits)]
         kinds += [4 * (prior + fit) for fit in fits]
         kinds += [np.log(prior), np.log(len(examples)) - 5]
@@ -134,6 +124,20 @@ class Evidence:
         """[columns, the table's languages] Values or else predictions, less the priors."""
         return np.ascontiguousarray(self.arrays["profiles"].T, np.float32)
 
+    def _regress(
+        self, feature: int, regression: int, context: Context, rows: Indices, shown: Values
+    ) -> Matrix:
+        counts, predictors = self.counts, self._predictors(feature)[regression - 1]
+        columns, examples = predictors.columns, counts.examples(feature)
+        profiles = predictors.scales * np.where(
+            (shown != MISSING)[:, counts.owners[columns]],
+            counts.one_hot(shown, columns) - counts.priors[columns],
+            context.predicted[rows][:, columns],
+        )
+        theirs = self._profiles(examples, predictors)
+        kernel = self._kernel(theirs, profiles, context.kernel[examples].take(rows, axis=1))
+        return kernel.T @ self._weights[regression, examples, counts.spans[feature]]
+
     def _predictors(self, feature: int) -> list[_Predictors]:
         """The features most associated with this one: without its siblings, then with any."""
         associations = self.arrays["associations"][feature]
@@ -141,10 +145,8 @@ class Evidence:
         found = []
         for strengths in [apart] if np.array_equal(apart, associations) else [apart, associations]:
             columns = self._strongest(strengths, _PREDICTORS)
-            emphasis = 0.2 * (5 * strengths[self.counts.owners[columns]]) ** (
-                1.7 * self.settings.focus
-            )
-            found.append(_Predictors(columns, np.sqrt(emphasis)))
+            emphasis = (5 * strengths[self.counts.owners[columns]]) ** (1.7 * self.settings.focus)
+            found.append(_Predictors(columns, np.sqrt(0.2 * emphasis)))
         return found
 
     def _strongest(self, strengths: Matrix, count: int) -> Indices:

@@ -1,5 +1,6 @@
 """An imputer: a table, and what was learnt from it."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -54,10 +55,10 @@ class Imputer:
     def fit(cls, table: Typology, settings: ImputerSettings, vectors: Matrix | None = None) -> Self:
         vectors = no_vectors(table) if vectors is None else vectors
         random = np.random.default_rng(0)
-        values = max(np.count_nonzero(table.values != MISSING), 1)
+        values = max(int(np.count_nonzero(table.values != MISSING)), 1)
         folds = np.array_split(random.permutation(len(table.lects)), _FOLDS)
         folds = [rows for rows in folds if 0 < len(rows) < len(table.lects)]
-        folds = folds[: -(-_FOLDS * _ENOUGH // values)]
+        folds = folds[: math.ceil(_FOLDS * _ENOUGH / values)]
         steps = (len(folds) + 1) * len(table.features)
         with one_thread(), track("Learning to impute", steps) as advance:
             examples = [
