@@ -110,7 +110,10 @@ class Evidence:
             total = votes.sum(axis=1, keepdims=True)
             kinds += [np.log((votes + prior) / (total + 1) / prior), np.log1p(total) / 2]
         kinds += self._implications(feature, shown)
-        return np.stack(np.broadcast_arrays(*kinds), axis=-1, dtype=np.float32)
+        found = np.empty((len(rows), len(prior), len(kinds)), np.float32)
+        for n, kind in enumerate(kinds):
+            found[..., n] = kind
+        return found
 
     @cached_property
     def _weights(self) -> Matrix:
