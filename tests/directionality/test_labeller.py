@@ -10,10 +10,13 @@ from typoscope.data.corpus import Corpus
 from typoscope.data.tags import TAG_INDEX, TAGS
 from typoscope.directionality.assessment import with_wrong_tags
 from typoscope.directionality.intervals import Calibration
+from typoscope.directionality.label_probabilities import LabelCalibration
 from typoscope.directionality.labeller.lessons import UNSCORED, Lessons
+from typoscope.directionality.labeller.model import Labeller
 from typoscope.directionality.labeller.network import Network
 from typoscope.directionality.labeller.statistics import Texts, pair_counts
 from typoscope.directionality.labeller.training import TorchNetwork, initial_weights
+from typoscope.directionality.permutation import shows_order
 from typoscope.directionality.predictor import Vocabulary
 from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import BOUNDARY, SYMBOLS
@@ -85,7 +88,7 @@ def test_intervals_cover_nine_in_ten_and_widen_with_less_text():
         words, right = random.choice([100, 10_000], 4000), random.uniform(0.2, 0.8, 4000)
         predicted = random.binomial(words // 5, right) / (words // 5)
         columns = {"relation": "obj", "right": right, "predicted": predicted, "words": words}
-        fixed = {"share": 1.0, "doubt": 0.1, "disagreement": 0.0, "attested": True}
+        fixed = {"share": 1.0, "uncertainty": 0.1, "disagreement": 0.0, "attested": True}
         return pd.DataFrame(columns | fixed | {"expected": words / 5})
 
     calibration, fresh = Calibration.fit(held_out(0)), held_out(1)
@@ -102,3 +105,48 @@ def test_the_stated_share_of_tags_is_made_wrong():
     corpus = Corpus.from_tags([["NOUN"] * 10] * 2000)
     wrong = with_wrong_tags(corpus, 0.2, np.random.default_rng(0)).tags != corpus.tags
     assert wrong.mean() == pytest.approx(0.2, abs=0.007)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_relation_that_no_training_word_had_is_one_half_under_any_seed(seed):
+    vocabulary = Vocabulary(labels="universal", relations=RELATIONS, shares=[1 / 3] * 3 + [0])
+    trees = treebank_of([SOV] * 20)
+    model = Labeller.learn(
+        SETTINGS.model_copy(update={"languages": 24}), {"a": trees}, vocabulary, seed
+    )
+    (right,) = model.predict([trees.tags_only()])
+    assert right[RELATIONS.index("unk")] == 0.5
+    assert 0.5 not in right[:3]
+
+
+def test_shuffled_sentences_seldom_pass_the_test_of_order_and_ordered_ones_do():
+    random = np.random.default_rng(0)
+    template = ["DET", "ADJ", "NOUN", "AUX", "VERB", "ADP", "PROPN", "ADV"]
+    texts = [
+        [[tag for tag in template if random.random() < 0.7] for _ in range(size)]
+        for size in (10, 30, 100) * 40
+    ]
+    assert all(shows_order(Corpus.from_tags(text)) for text in texts)
+    shuffled = [[[*random.permutation(tags), "PUNCT"] for tags in text] for text in texts]
+    assert not any(shows_order(Corpus.from_tags(text)) for text in shuffled)
+
+
+def test_a_labels_probability_is_its_accuracy_and_grows_with_the_examples():
+    def held_out(seed):
+        """Languages of a known order, seen through a few or many noisy examples."""
+        random = np.random.default_rng(seed)
+        truth = random.choice(["OV", "VO", "No dominant order"], 3000, p=[0.4, 0.45, 0.15])
+        means = pd.Series(truth).map({"OV": 0.85, "VO": 0.15}).fillna(0.5)
+        examples = random.choice([2, 40], len(truth))
+        first = random.binomial(examples, random.beta(8 * means, 8 * (1 - means)))
+        counts = list(np.column_stack([first, examples - first]))
+        return pd.DataFrame({"feature": "83A", "counts": counts, "truth": truth, "weight": 1.0})
+
+    calibration, fresh = LabelCalibration.fit(held_out(0)), held_out(1)
+    said = fresh["counts"].map(lambda counts: calibration.probabilities("83A", counts)["OV"])
+    bands = (fresh["truth"] == "OV").groupby(pd.qcut(said, 4, duplicates="drop"))
+    assert list(bands.mean()) == pytest.approx(list(said.groupby(bands.ngroup()).mean()), abs=0.05)
+    few, many = (calibration.probabilities("83A", [examples, 0]) for examples in (2, 40))
+    assert 0.6 < few["OV"] < 0.9 < many["OV"]
+    assert sum(many.values()) == pytest.approx(1)
+    assert calibration.likelihoods("83A", many)["OV"] == pytest.approx(many["OV"] / 0.4, rel=0.06)

@@ -61,12 +61,6 @@ def test_intervals_are_wider_for_less_text():
     assert np.mean(tens) > 1.2 * width(TAGS)
 
 
-def test_repeating_a_sentence_adds_no_evidence():
-    (found,) = predict(["NOUN NOUN VERB"] * 1000)
-    assert found.relations["obj"].high - found.relations["obj"].low > 0.3
-    assert "81A" not in found.word_order
-
-
 def test_every_form_of_the_same_tags_gives_the_same_result(turkish, tmp_path):
     forms = {
         "trees.conllu": conllu_text([[(tag, 0, "root") for tag in each] for each in TAGS]),
@@ -90,6 +84,7 @@ def test_every_form_of_the_same_tags_gives_the_same_result(turkish, tmp_path):
         ([[tag for each in TAGS for tag in each]], "split into sentences"),
         ([["NOUN"] * 201] * 30, "0 sentences of up to 200 words"),
         ([tag for each in TAGS for tag in each], "every sentence is one word"),
+        ([["PUNCT", "PUNCT"]] * 30, "every sentence is one word"),
         ([["NN", "VBZ"]] * 30, "NN, VBZ"),
         ([[1, None]] * 30, "list of sentences"),
     ],

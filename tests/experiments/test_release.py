@@ -59,6 +59,8 @@ def test_the_model_has_intervals_known_languages_and_a_card(released, artificial
     (found,) = predict(artificial / f"{A}-ud-train.conllu", model=folder)
     assert all(each.low <= each.right <= each.high for each in found.relations.values())
     assert sorted(each.treebank for each in found.nearest) == [A, B, D, F]
+    assert found.features.keys() == found.word_order.keys() != set()
+    assert all(0 < feature.probability < 1 for feature in found.features.values())
     card = (folder / "MODEL_CARD.md").read().decode()
     assert f"**public domain:** {F}" in card
     assert "| \\<b\\>Two | 2 |" in card
@@ -101,6 +103,22 @@ def test_the_shipped_model_is_the_release_jobs_and_is_small():
     assert model.settings == job.systems["labeller"].model
     assert [each.treebank for each in model.release.known] == job.training_languages
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 15e6
+
+
+def test_a_release_that_version_0_1_0_stored_still_predicts(tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    description = json.loads((folder / "model.json").read_text())
+    del description["release"]["labels"]
+    description["release"]["agreement"] = {"83A": {"10": 0.8, "300": 0.9}}
+    (folder / "model.json").write_text(json.dumps(description))
+    example = SHIPPED.parents[2] / "examples/turkish.txt"
+    (old,), (new,) = predict(example, model=folder), predict(example)
+    assert (old.relations, old.word_order, old.nearest) == (
+        new.relations,
+        new.word_order,
+        new.nearest,
+    )
+    assert old.features["83A"].probability is None
 
 
 def test_the_release_job_lists_the_licences_that_the_treebanks_have(ud2):

@@ -10,7 +10,7 @@ from typoscope.data.tags import TAGS
 from typoscope.directionality.evaluation import beside_truth
 from typoscope.directionality.labeller.model import Labeller
 from typoscope.directionality.sizes import LABELLED_LENGTH, MIN_SENTENCES
-from typoscope.directionality.word_order import VALUES, count_patterns, word_order
+from typoscope.directionality.word_order import count_patterns, word_order
 
 WHOLE, WRONG_TAGS = "whole", "wrong_tags"
 SAMPLES = {f"{size}_sentences": size for size in (300, 100, 30, MIN_SENTENCES)}
@@ -31,13 +31,20 @@ def assess(model: Labeller, treebanks: Mapping[str, Treebank]) -> tuple[pd.DataF
             for reading in map(model.read, corpora):
                 table = beside_truth(language, treebank, model.vocabulary, reading.evidence)
                 shares = table["share"] / len(corpora)
-                relations.append(table.assign(condition=condition, share=shares))
-                both, size = (reading.word_order, measured), SAMPLES.get(condition)
+                shown = {"condition": condition, "ordered": reading.ordered}
+                relations.append(table.assign(share=shares, **shown))
                 orders += [
-                    (language, condition, size, f, *(o.get(f) for o in both)) for f in VALUES
+                    {
+                        "language": language,
+                        "condition": condition,
+                        "feature": feature,
+                        "counts": counts,
+                        "predicted": reading.word_order.get(feature),
+                        "measured": measured.get(feature),
+                    }
+                    for feature, counts in reading.examples.items()
                 ]
-    columns = ["language", "condition", "sentences", "feature", "predicted", "measured"]
-    return pd.concat(relations, ignore_index=True), pd.DataFrame(orders, columns=columns)
+    return pd.concat(relations, ignore_index=True), pd.DataFrame(orders)
 
 
 def with_wrong_tags(corpus: Corpus, share: float, random: np.random.Generator) -> Corpus:

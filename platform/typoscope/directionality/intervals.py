@@ -17,7 +17,7 @@ _RARE_WEIGHT = 0.003  # Added to each share in fitting, so that rare relations c
 _RELATION_PRIOR = 2e-4
 _START = (-2.0, 0.0, 0.0, 0.0, -2.0, 0.0)
 
-# Columns `relation`, `predicted`, `disagreement`, `doubt`, `expected`, `words` and `attested`.
+# The columns of a `Reading`'s evidence, as a mapping or a data frame.
 Evidence = Any
 
 
@@ -72,9 +72,9 @@ def _half_widths(
     shared: NDArray[np.float64], own: NDArray[np.float64], evidence: Mapping[str, Any]
 ) -> NDArray[np.float64]:
     """The model's own error, which more text would not remove, and two kinds that it would."""
-    base, doubt, disagreement, frequency, few_examples, few_words = shared
+    base, uncertainty, disagreement, frequency, few_examples, few_words = shared
     expected, words = evidence["expected"], evidence["words"]
-    lasting = base + own + doubt * np.log(evidence["doubt"] + 0.003)
+    lasting = base + own + uncertainty * np.log(evidence["uncertainty"] + 0.003)
     lasting += disagreement * evidence["disagreement"] + frequency * np.log(expected / words + 1e-4)
     sampling = np.exp(few_examples) / (expected + 1) + np.exp(few_words) / words
     return np.sqrt(np.exp(2 * lasting) + sampling)

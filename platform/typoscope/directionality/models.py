@@ -38,5 +38,7 @@ def _build(description: dict[str, Any], arrays: Arrays) -> Predictor:
     settings: ModelSettings = TypeAdapter(ModelSettings).validate_python(description["settings"])
     model = model_class(settings)(settings, Vocabulary(**description["vocabulary"]), arrays)
     if "release" in description:
+        # Version 0.1.0 stored a table of agreement with WALS, which only its own model used.
+        description["release"].pop("agreement", None)
         model.release = Release(**description["release"])
     return model

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.directionality.intervals import Calibration
+from typoscope.directionality.label_probabilities import LabelCalibration
 from typoscope.settings import Settings
 
 
@@ -25,17 +26,26 @@ class KnownLanguage(Settings):
     """Counted in its gold trees."""
 
     def distance(self, arcs: Mapping[str, tuple[float, float]]) -> float:
-        """The share of arcs whose relation or side would have to change (total variation)."""
-        pairs = (zip(own, arcs.get(name, (0, 0)), strict=True) for name, own in self.arcs.items())
-        return 1 - sum(min(pair) for sides in pairs for pair in sides)
+        """The share of arcs whose relation or side would have to change (total variation).
+
+        Punctuation is left out, since it tells how a text was typed and not what its language is.
+        """
+        own, other = _without_punctuation(self.arcs), _without_punctuation(arcs)
+        return 1 - sum(min(share, other.get(arc, 0)) for arc, share in own.items())
 
 
 class Release(Settings):
     calibration: Calibration
     known: tuple[KnownLanguage, ...]
-    agreement: dict[str, dict[int, float]]
-    """How often each feature of word order was WALS's value, in held-out samples of each size."""
+    labels: LabelCalibration | None = None
 
-    def reliability(self, feature: str, sentences: int) -> float:
-        sizes, shares = zip(*sorted(self.agreement[feature].items()), strict=True)
-        return float(np.interp(np.log(sentences), np.log(sizes), shares))
+
+def _without_punctuation(arcs: Mapping[str, tuple[float, float]]) -> dict[tuple[str, int], float]:
+    shares = {
+        (relation, side): share
+        for relation, sides in arcs.items()
+        if relation != "punct"
+        for side, share in enumerate(sides)
+    }
+    total = sum(shares.values()) or 1
+    return {arc: share / total for arc, share in shares.items()}

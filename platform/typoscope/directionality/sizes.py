@@ -1,5 +1,7 @@
 """The symbols that models read, and how much text they need."""
 
+import numpy as np
+
 from typoscope.data.corpus import Corpus
 from typoscope.data.tags import TAGS
 from typoscope.errors import TyposcopeError
@@ -14,13 +16,14 @@ MIN_SENTENCES = 10
 
 def require_evidence(corpus: Corpus, name: str, max_length: int = MAX_LENGTH) -> None:
     """Refuse a corpus from which any prediction would be a guess."""
-    usable = corpus.lengths[corpus.lengths <= max_length]
+    usable = np.flatnonzero(corpus.lengths <= max_length)
     if len(usable) < MIN_SENTENCES:
         raise TyposcopeError(
             f"{name}: {len(usable)} sentences of up to {max_length} words are too few to predict "
             f"from. Give at least {MIN_SENTENCES}, and check that the text is split into sentences."
         )
-    if usable.max() < 2:
+    words = np.add.reduceat(~corpus.tagged("PUNCT"), corpus.starts[:-1], dtype=np.int32)
+    if words[usable].max() < 2:
         raise TyposcopeError(
             f"{name}: every sentence is one word, which shows no order. Give a sentence a line, "
             "or a word a line with a blank line after each sentence."

@@ -2,60 +2,20 @@
 
 import logging
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from os import PathLike
-
-import numpy as np
-from numpy.typing import NDArray
 
 from typoscope.data.corpus import Corpus
 from typoscope.data.outputs import noting_inputs
 from typoscope.data.storage import Address, Location, legible
 from typoscope.data.tagged_text import read_corpus
-from typoscope.data.tags import universal_relation
 from typoscope.data.treebanks import find_corpora
-from typoscope.directionality.gold import UNKNOWN
-from typoscope.directionality.labeller.model import Labeller, Reading
 from typoscope.directionality.models import SHIPPED, load_model
+from typoscope.directionality.prediction import Prediction, describe
 from typoscope.directionality.predictor import Predictor
-from typoscope.directionality.release import Release
-from typoscope.directionality.settings import longest_read
-from typoscope.directionality.sizes import require_evidence
 from typoscope.errors import TyposcopeError
 
 logger = logging.getLogger(__name__)
-
-_NOTABLE_SHARE = 0.2
-
-
-@dataclass(frozen=True)
-class PredictedRelation:
-    """Only a released model gives more than `right`."""
-
-    right: float  # the share of dependents that follow their head
-    low: float | None = None  # the 90% interval
-    high: float | None = None
-    attested: bool | None = None  # whether the corpus gives any sign of the relation
-
-
-@dataclass(frozen=True)
-class Neighbour:
-    language: str
-    treebank: str
-    family: str
-    distance: float  # the share of arcs that differ in relation or side
-
-
-@dataclass(frozen=True)
-class Prediction:
-    corpus: str
-    sentences: int
-    words: int
-    relations: dict[str, PredictedRelation]  # the most frequent first
-    word_order: dict[str, str] = field(default_factory=dict)  # by WALS feature
-    nearest: list[Neighbour] = field(default_factory=list)
 
 
 @noting_inputs()
@@ -101,30 +61,6 @@ def predict(
     return predictions
 
 
-def describe(
-    model: Predictor, name: str, text: Corpus, *, subtypes: bool = False, nearest: int = 5
-) -> Prediction:
-    require_evidence(text, name, longest_read(model.settings))
-    longest = longest_read(model.settings)
-    if (skipped := text.lengths[text.lengths > longest].sum() / text.words) > _NOTABLE_SHARE:
-        message = "%s: %.0f%% of the words are in sentences of over %d words, which are not read."
-        logger.warning(message, name, 100 * skipped, longest)
-    size = name, text.sentences, text.words
-    if not isinstance(model, Labeller):
-        shares = np.array(model.vocabulary.shares)
-        return Prediction(*size, _bare(model, model.predict([text])[0], shares, subtypes))
-    reading = model.read(text)
-    if model.release is None:
-        relations = _bare(model, reading.right, reading.counts, subtypes)
-        return Prediction(*size, relations, reading.word_order)
-    known = [
-        Neighbour(each.language, each.treebank, each.family, each.distance(reading.arcs))
-        for each in model.release.known
-    ]
-    neighbours = sorted(known, key=lambda each: each.distance)[: max(nearest, 0)]
-    return Prediction(*size, _bounded(model.release, reading), reading.word_order, neighbours)
-
-
 def _read(corpus: "Address | Sequence[Sequence[str]]", number: int) -> list[tuple[str, Corpus]]:
     if isinstance(corpus, Corpus):
         return [(f"corpus {number}", corpus)]
@@ -152,26 +88,3 @@ def _load(model: Address, workspace: "Address | None") -> Predictor:
     from typoscope.runtime.recorded import recorded_model
 
     return recorded_model(str(model), workspace)
-
-
-def _bounded(release: Release, reading: Reading) -> dict[str, PredictedRelation]:
-    columns = (reading.right, *release.calibration.bounds(reading.evidence), reading.attested)
-    return {
-        reading.relations[row]: PredictedRelation(*(column[row].item() for column in columns))
-        for row in np.lexsort((-reading.counts, ~reading.attested))
-        if reading.relations[row] != UNKNOWN
-    }
-
-
-def _bare(
-    model: Predictor, right: NDArray[np.float64], weights: NDArray[np.float64], subtypes: bool
-) -> dict[str, PredictedRelation]:
-    """Subtypes fold into their relation."""
-    members = defaultdict(list)
-    for index, name in enumerate(model.relations):
-        if name != UNKNOWN:
-            members[name if subtypes else universal_relation(name)].append(index)
-    return {
-        name: PredictedRelation(float(np.average(right[each], weights=weights[each])))
-        for name, each in sorted(members.items(), key=lambda item: -weights[item[1]].sum())
-    }

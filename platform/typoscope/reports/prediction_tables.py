@@ -11,6 +11,7 @@ from typoscope.directionality.word_order import NAMES
 from typoscope.reports.tables import Row, Table
 
 RIGHT = "right: the share of dependents that follow their head"
+_PROBABILITY = "with the probability that this is the language's basic order"
 
 
 def short_names(predictions: Sequence[Any]) -> list[str]:
@@ -32,10 +33,13 @@ def prediction_tables(predictions: Sequence[Any]) -> list[Table]:
     corpora, tables = short_names(predictions), []
     if any(each.word_order for each in predictions):
         orders: list[Row] = [
-            (feature, name, *(each.word_order.get(feature, "(no sign)") for each in predictions))
+            (feature, name, *(_label(each, feature) for each in predictions))
             for feature, name in NAMES.items()
         ]
-        tables.append(Table("Word order", ("WALS", "order of", *corpora), orders))
+        rated = any(f.probability is not None for p in predictions for f in p.features.values())
+        tables.append(
+            Table("Word order", ("WALS", "order of", *corpora), orders, _PROBABILITY * rated)
+        )
     nearest = [[f"{n.distance:.2f} {n.language}" for n in each.nearest] for each in predictions]
     if any(nearest):
         note = "by the share of arcs that differ in relation or side"
@@ -61,12 +65,20 @@ def prediction_records(predictions: Sequence[Any]) -> Table:
             *(each.corpus, name, found.right, found.low, found.high, found.attested),
             *(each.word_order.get(feature) for feature in NAMES),
             "; ".join(neighbour.language for neighbour in each.nearest),
+            *(getattr(each.features.get(feature), "probability", None) for feature in NAMES),
         )
         for each in predictions
         for name, found in each.relations.items()
     ]
     columns = ("corpus", "relation", "right", "low", "high", "attested", *NAMES, "nearest")
-    return Table("", columns, rows)
+    return Table("", (*columns, *(f"{feature}_probability" for feature in NAMES)), rows)
+
+
+def _label(prediction: Any, feature: str) -> str:
+    if feature not in prediction.word_order:
+        return "(parts disagree)" if prediction.disagreeing_parts else "(no sign)"
+    value, probability = prediction.word_order[feature], prediction.features[feature].probability
+    return value if probability is None else f"{value} ({min(probability, 0.99):.2f})"
 
 
 def _estimate(relation: Any) -> str:

@@ -16,6 +16,7 @@ from typoscope.directionality.word_order import NAMES
 from typoscope.reports.tables import Table, frame_table
 
 _TITLES = {WHOLE: "whole treebank", WRONG_TAGS: f"{WRONG_SHARE:.0%} of tags wrong"}
+_BANDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 1)
 _SYSTEMS = {"predicted": "predicted", "baseline": "most frequent", "measured": "from gold trees"}
 
 
@@ -23,7 +24,7 @@ _SYSTEMS = {"predicted": "predicted", "baseline": "most frequent", "measured": "
 class ReleaseFindings:
     held_out: pd.DataFrame  # assessed by the folds' models, with `low` and `high`
     unseen: pd.DataFrame | None  # by the final model, on the treebanks that it may not train on
-    orders: pd.DataFrame | None  # word order when held out, beside `wals` and a `baseline`
+    orders: pd.DataFrame | None  # held-out labels and their `probability`, beside `wals`
     names: Mapping[str, str]
     families: Mapping[str, str]
     licences: Mapping[Any, Sequence[str]]
@@ -50,11 +51,23 @@ class ReleaseFindings:
     def word_order(self) -> pd.DataFrame | None:
         if self.orders is None or self.orders.empty:
             return None
-        hits = self.orders[list(_SYSTEMS)].eq(self.orders["wals"], axis=0).fillna(False)
-        by_feature = hits.astype(float).groupby(self.orders["feature"])
+        whole = _whole(self.orders)
+        hits = whole[list(_SYSTEMS)].eq(whole["wals"], axis=0).fillna(False)
+        by_feature = hits.astype(float).groupby(whole["feature"])
         table = by_feature.mean().assign(languages=by_feature.size())
         table.loc["mean"] = table.mean()
         return table.round({"languages": 0}).astype({"languages": int})
+
+    @cached_property
+    def labels(self) -> dict[str, pd.DataFrame]:
+        """Probability beside accuracy, by the kind of text and by band of probability."""
+        if self.orders is None or (given := self.orders.dropna(subset="predicted")).empty:
+            return {}
+        by_text = _reliability(given, given["condition"]).reindex(CONDITIONS)
+        by_text["left out"] = 1 - by_text["labels"] / self.orders["condition"].value_counts()
+        by_band = _reliability(given, pd.cut(given["probability"], _BANDS))
+        by_band.index = [f"{band.left} to {band.right}" for band in by_band.index]
+        return {"text": by_text.dropna(), "probability": by_band}
 
     def metrics(self) -> dict[str, float]:
         metrics = {"cv_loss_over_families": self.by_family["loss"].mean()}
@@ -66,6 +79,9 @@ class ReleaseFindings:
             for column, name in (("predicted", "wals_accuracy"), ("baseline", "wals_baseline")):
                 for feature, value in self.word_order[column].items():
                     metrics[name + f"/{feature}" * (feature != "mean")] = value
+        if (bands := self.labels.get("probability")) is not None:
+            gaps = (bands["mean probability"] - bands["right"]).abs()
+            metrics["label_calibration_error"] = np.average(gaps, weights=bands["labels"])
         return {name: float(value) for name, value in metrics.items()}
 
     def summary(self) -> dict[str, dict[str, float]]:
@@ -83,14 +99,19 @@ class ReleaseFindings:
         }
         tables = []
         for name, table in self.conditions.items():
-            titled = table.rename(index=lambda each: _TITLES.get(each, each.replace("_", " ")))
             title, note = headings[name]
-            tables.append(frame_table(title, "text", titled, f"{scores} {note}"))
+            tables.append(frame_table(title, "text", table.rename(_title), f"{scores} {note}"))
         if self.word_order is not None:
             named = self.word_order.rename(index=lambda f: f"{f} {NAMES.get(f, '')}".strip())
             title = "Word order that agrees with WALS, with whole families held out"
             note = "The most frequent value is that of these languages. A missing label is wrong."
             tables.append(frame_table(title, "feature", named.rename(columns=_SYSTEMS), note, 2))
+        for kind, table in self.labels.items():
+            title = f"The labels' probabilities by {kind}, with whole families held out"
+            note = "A label is right if it is WALS's value. That share and the mean probability "
+            note += "weigh families equally. Each fold is calibrated on the other folds."
+            counted = table.rename(_title).astype({"labels": int})
+            tables.append(frame_table(title, kind, counted, note, 2))
         return [
             *tables,
             frame_table("Loss by family, when it is held out", "family", self.by_family),
@@ -118,6 +139,20 @@ def model_card(
         worst_languages=findings.languages["loss"].nlargest(5),
         worst_relations=(relations["share"] * relations["loss"]).nlargest(5).index,
     )
+
+
+def _title(condition: str) -> str:
+    return _TITLES.get(condition, condition.replace("_", " "))
+
+
+def _reliability(labels: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
+    scores = pd.DataFrame(
+        {"mean probability": labels["probability"], "right": labels["predicted"] == labels["wals"]}
+    )
+    by_family = scores.astype(float).groupby([groups, labels["family"]], observed=True).mean()
+    table = by_family.groupby(level=0, observed=True).mean()
+    table.insert(0, "labels", groups.value_counts())
+    return table
 
 
 def _whole(table: pd.DataFrame) -> pd.DataFrame:

@@ -113,6 +113,7 @@ def impute(
 
 
 def _observe(corpus: Address, wals: Typology) -> dict[int, Observation]:
+    from typoscope.directionality.label_probabilities import OTHER
     from typoscope.directionality.models import load_model
     from typoscope.experiments.predict import predict
 
@@ -121,13 +122,13 @@ def _observe(corpus: Address, wals: Typology) -> dict[int, Observation]:
         raise TyposcopeError(f"{corpus} holds several treebanks. Give those of one language.")
     release = load_model().release
     assert release is not None
+    assert release.labels is not None
     observed = {}
     for column, feature in enumerate(wals.features):
-        if (label := first.word_order.get(feature.id)) is not None:
-            right = release.reliability(feature.id, first.sentences)
-            wrong = (1 - right) / (len(feature.values) - 1)
+        if found := first.features.get(feature.id):
+            ratios = release.labels.likelihoods(feature.id, found.probabilities)
             observed[column] = Observation(
-                {number: right if name == label else wrong for number, name in feature.values}
+                {number: ratios.get(name, ratios[OTHER]) for number, name in feature.values}
             )
     return observed
 

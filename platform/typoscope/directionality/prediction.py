@@ -1,0 +1,162 @@
+"""What a model says of one corpus: its directionalities, word order and nearest languages."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from typoscope.data.corpus import Corpus
+from typoscope.data.tags import universal_relation
+from typoscope.directionality.gold import UNKNOWN
+from typoscope.directionality.labeller.disagreement import Part, disagreeing_parts
+from typoscope.directionality.labeller.model import Labeller
+from typoscope.directionality.labeller.reading import Reading
+from typoscope.directionality.labeller.sample import Sample
+from typoscope.directionality.predictor import Predictor
+from typoscope.directionality.release import Release
+from typoscope.directionality.settings import longest_read
+from typoscope.directionality.sizes import MIN_SENTENCES, require_evidence
+from typoscope.directionality.word_order import VALUES
+from typoscope.errors import listing
+
+logger = logging.getLogger(__name__)
+
+_NOTABLE_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class PredictedRelation:
+    """Only a released model gives more than `right`."""
+
+    right: float  # the share of dependents that follow their head
+    low: float | None = None  # the 90% interval
+    high: float | None = None
+    attested: bool | None = None  # whether the corpus gives any sign of the relation
+
+
+@dataclass(frozen=True)
+class PredictedFeature:
+    """Only a released model gives probabilities."""
+
+    counts: dict[str, float]  # the expected number of examples of each order
+    probability: float | None = None  # that the label is the language's value
+    probabilities: dict[str, float] = field(default_factory=dict)  # of every value
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    language: str
+    treebank: str
+    family: str
+    distance: float  # the share of arcs that differ in relation or side
+
+
+@dataclass(frozen=True)
+class Prediction:
+    corpus: str
+    sentences: int
+    words: int
+    relations: dict[str, PredictedRelation]  # the most frequent first
+    word_order: dict[str, str] = field(default_factory=dict)  # by WALS feature
+    nearest: list[Neighbour] = field(default_factory=list)
+    features: dict[str, PredictedFeature] = field(default_factory=dict)  # those of `word_order`
+    disagreeing_parts: list[Part] = field(default_factory=list)
+
+
+def describe(
+    model: Predictor, name: str, text: Corpus, *, subtypes: bool = False, nearest: int = 5
+) -> Prediction:
+    require_evidence(text, name, longest_read(model.settings))
+    longest = longest_read(model.settings)
+    if (skipped := text.lengths[text.lengths > longest].sum() / text.words) > _NOTABLE_SHARE:
+        message = "%s: %.0f%% of the words are in sentences of over %d words, which are not read."
+        logger.warning(message, name, 100 * skipped, longest)
+    size = name, text.sentences, text.words
+    if not isinstance(model, Labeller):
+        shares = np.array(model.vocabulary.shares)
+        return Prediction(*size, _bare(model, model.predict([text])[0], shares, subtypes))
+    reading = model.read_sample(sample := Sample.of(text))
+    parts = disagreeing_parts(model, sample) if reading.ordered else []
+    _explain(name, sample, reading, parts)
+    # Of a mixture, only what holds in both parts is true of anything.
+    orders = {
+        feature: value
+        for feature, value in reading.word_order.items()
+        if all(part.word_order.get(feature) == value for part in parts)
+    }
+    features = {feature: _feature(model.release, reading, feature) for feature in orders}
+    if model.release is None:
+        relations, neighbours = _bare(model, reading.right, reading.counts, subtypes), []
+    else:
+        relations = _bounded(model.release, reading)
+        neighbours = _nearest(model.release, reading)[: max(nearest, 0)] if reading.ordered else []
+    return Prediction(*size, relations, orders, neighbours, features, parts)
+
+
+def _explain(name: str, sample: Sample, reading: Reading, parts: Sequence[Part]) -> None:
+    if (different := sample.text.sentences) < MIN_SENTENCES:
+        message = "%s shows no word order: that takes %d different sentences, and it has %d."
+        logger.warning(message, name, MIN_SENTENCES, different)
+    elif not reading.ordered:
+        logger.warning(
+            "%s shows no word order: its tags cannot be told from the same tags shuffled. Give "
+            "more text, and check that the words stand in their own order.",
+            name,
+        )
+    elif parts:
+        first, second = (part.word_order for part in parts)
+        differing = [f for f, value in first.items() if second.get(f, value) != value]
+        descriptions = [
+            f"{part.share:.0%} of its sentences (such as numbers {listing(part.examples)}) "
+            f"show {listing(part.word_order[feature] for feature in differing)}"
+            for part in parts
+        ]
+        logger.warning(
+            "The parts of %s disagree: %s, but %s. It may hold two languages; give each as a "
+            "corpus of its own. Only the labels on which the parts agree are given.",
+            name,
+            *descriptions,
+        )
+
+
+def _feature(release: Release | None, reading: Reading, feature: str) -> PredictedFeature:
+    examples = reading.examples[feature]
+    counts = dict(zip(VALUES[feature], examples.round(1).tolist(), strict=True))
+    if release is None or release.labels is None:
+        return PredictedFeature(counts)
+    probabilities = release.labels.probabilities(feature, examples)
+    return PredictedFeature(counts, probabilities[reading.word_order[feature]], probabilities)
+
+
+def _nearest(release: Release, reading: Reading) -> list[Neighbour]:
+    neighbours = [
+        Neighbour(known.language, known.treebank, known.family, known.distance(reading.arcs))
+        for known in release.known
+    ]
+    return sorted(neighbours, key=lambda neighbour: neighbour.distance)
+
+
+def _bounded(release: Release, reading: Reading) -> dict[str, PredictedRelation]:
+    columns = (reading.right, *release.calibration.bounds(reading.evidence), reading.attested)
+    return {
+        reading.relations[row]: PredictedRelation(*(column[row].item() for column in columns))
+        for row in np.lexsort((-reading.counts, ~reading.attested))
+        if reading.relations[row] != UNKNOWN
+    }
+
+
+def _bare(
+    model: Predictor, right: NDArray[np.float64], weights: NDArray[np.float64], subtypes: bool
+) -> dict[str, PredictedRelation]:
+    """Subtypes fold into their relation."""
+    members = defaultdict(list)
+    for index, name in enumerate(model.relations):
+        if name != UNKNOWN:
+            members[name if subtypes else universal_relation(name)].append(index)
+    return {
+        name: PredictedRelation(float(np.average(right[each], weights=weights[each])))
+        for name, each in sorted(members.items(), key=lambda item: -weights[item[1]].sum())
+    }
