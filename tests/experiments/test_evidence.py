@@ -28,9 +28,10 @@ def shuffled(sentences, seed=0):
     return [random.permutation(tags).tolist() for tags in sentences]
 
 
-def treebank_tags(folder, sentences):
-    (files,) = find_corpora(folder).values()
-    return tags_of(read_treebank(*files))[:sentences]
+def treebank_tags(files, sentences):
+    """Evenly spaced ones."""
+    trees = read_treebank(*files)
+    return tags_of(trees.sentences_at(np.linspace(0, trees.sentences - 1, sentences, dtype=int)))
 
 
 TURKISH, ENGLISH = tags_of(read_corpus(EXAMPLE)), tags_of(read_corpus(CASES / "clean.conllu"))
@@ -103,9 +104,7 @@ def test_two_languages_in_one_text_are_told_apart(interleaved, caplog):
 
 
 def test_real_treebanks_show_order_and_agree_with_themselves_unless_shuffled(ud2):
-    texts = {
-        name: tags_of(read_treebank(*files))[:200] for name, files in find_corpora(ud2).items()
-    }
+    texts = {name: treebank_tags(files, 100) for name, files in find_corpora(ud2).items()}
     real = dict(zip(texts, predict(*texts.values()), strict=True))
     assert [name for name, found in real.items() if not found.word_order] == []
     assert sum(bool(found.disagreeing_parts) for found in real.values()) <= 1
@@ -114,7 +113,7 @@ def test_real_treebanks_show_order_and_agree_with_themselves_unless_shuffled(ud2
 
 @pytest.mark.parametrize("pair", [("English-EWT", "Japanese-GSD"), ("Irish-IDT", "Finnish-TDT")])
 def test_two_real_languages_in_one_text_are_told_apart(ud2, pair):
-    first, second = (treebank_tags(ud2 / f"UD_{name}", 300) for name in pair)
+    first, second = (treebank_tags(*find_corpora(ud2 / f"UD_{name}").values(), 300) for name in pair)
     (found,) = predict(first + second)
     assert [part.word_order["85A"] for part in found.disagreeing_parts] == [
         measure(ud2 / f"UD_{name}")[0].word_order["85A"] for name in pair

@@ -11,8 +11,9 @@ from typoscope.directionality.parts import change_point, clusters, gain, sentenc
 from typoscope.directionality.sizes import MIN_SENTENCES
 
 _COMPARED_WORDS, _READ_WORDS = 16_000, 2000
-# One language's sentences also fall into kinds, and a small text gains from any cut.
-_LEAST_GAIN, _CHANCE_NATS = 0.07, 70
+# What a split must gain, in nats a word. One language's sentences also fall into kinds, and chance
+# adds to that: more in a small text, and more when the split is freely chosen.
+_LEAST_GAIN, _CHANCE_OF_CUT, _CHANCE_OF_CLUSTERS = 0.05, 2.0, 3.3
 _CLEAR_SHARE, _CLEAR_EXAMPLES = 0.75, 5
 
 
@@ -29,8 +30,11 @@ def disagreeing_parts(model: Labeller, whole: Sample) -> list[Part]:
     if sample.text.sentences < 2 * MIN_SENTENCES:
         return []
     bigrams = sentence_bigrams(sample.text)
-    for split in (change_point(bigrams, sample.origins), clusters(bigrams)):
-        if gain(bigrams, split) <= _LEAST_GAIN + _CHANCE_NATS / sample.text.words:
+    for split, chance in (
+        (change_point(bigrams, sample.origins), _CHANCE_OF_CUT),
+        (clusters(bigrams), _CHANCE_OF_CLUSTERS),
+    ):
+        if gain(bigrams, split) <= _LEAST_GAIN + chance / np.sqrt(sample.text.words):
             continue
         sides = [sample.select(np.flatnonzero(side)) for side in (split, ~split)]
         sides.sort(key=lambda side: np.median(side.origins))
