@@ -9,7 +9,7 @@ from typoscope.data.corpus import Corpus
 from typoscope.data.outputs import noting_inputs
 from typoscope.data.storage import Address, Location, legible
 from typoscope.data.tagged_text import read_corpus
-from typoscope.data.treebanks import find_corpora
+from typoscope.data.treebanks import TAGGED_SUFFIXES, find_corpora
 from typoscope.directionality.models import SHIPPED, load_model
 from typoscope.directionality.prediction import Prediction, describe
 from typoscope.directionality.predictor import Predictor
@@ -66,7 +66,7 @@ def _read(corpus: "Address | Sequence[Sequence[str]]", number: int) -> list[tupl
         return [(f"corpus {number}", corpus)]
     if not isinstance(corpus, str | PathLike | Location):
         return [(f"corpus {number}", Corpus.from_tags(corpus))]
-    found = find_corpora(corpus, other_suffixes=(".txt", ".tsv", ".csv"))
+    found = find_corpora(corpus, other_suffixes=TAGGED_SUFFIXES)
     for name, files in found.items():
         if len(files) > 1 and not all("-ud-" in str(file) for file in files):
             logger.info(

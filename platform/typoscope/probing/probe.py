@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from typoscope.data.languages import match_languages
 from typoscope.data.typology import MISSING, Typology
 from typoscope.data.vectors import LanguageVectors
 from typoscope.data.wals import AREAS, Area
@@ -39,7 +38,7 @@ class Probe:
         seeds: Sequence[int] = (0, 1, 2),
     ) -> None:
         row_of = {code: row for row, code in enumerate(typology.languages)}
-        matches = match_languages(languages, row_of)
+        matches = typology.match(languages)
         self.languages, self.seeds, self.strict = tuple(matches), seeds, protocol == "strict"
         # Any varied guess beats a constant one in F1, so that is judged against the control.
         self.metric: Metric = "f1" if self.strict else "accuracy"

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -56,11 +56,13 @@ def completed_folder(folder: Location) -> OutputFolder:
     return OutputFolder(folder, [*_HEADINGS, _METADATA], _recognise)
 
 
-def write_completed(completion: Completion, in_wals: Container[str], folder: Location) -> None:
+def write_completed(completion: Completion, entries: Sequence[str], folder: Location) -> None:
+    """`entries` has the ID in WALS of each language, or an empty one."""
+    entry_of = dict(zip((lect.id for lect in completion.known.lects), entries, strict=True))
     values, table = list(completion.values()), completion.known
     flat: list[Row] = [
         (
-            *(lect.name, lect.code, lect.glottocode, lect.id * (lect.id in in_wals)),
+            *(lect.name, lect.code, lect.glottocode, entry_of[lect.id]),
             *(feature.id, feature.name, name, status, chance, is_conditional(feature.id)),
         )
         for lect, feature, _, name, status, chance in values

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from typoscope.data.corpus import Treebank
-from typoscope.data.languages import language_code, match_languages
+from typoscope.data.languages import language_code
 from typoscope.data.model_files import CARD
 from typoscope.data.typology import Typology
 from typoscope.directionality.assessment import WHOLE
@@ -98,7 +98,7 @@ def _with_wals(orders: pd.DataFrame, wals: Typology | None) -> pd.DataFrame:
     if wals is None:
         return orders.assign(wals=None)
     codes: Mapping[str, str] = {each: language_code(each) for each in orders["language"]}
-    matches = match_languages(codes.values(), wals.languages)
+    matches = wals.match(codes.values())
     values = {
         (treebank, feature): wals.value(matches[code], feature)
         for treebank, code in codes.items()

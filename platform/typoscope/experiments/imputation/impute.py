@@ -108,7 +108,7 @@ def impute(
         cached_imputer(wals, of_wals), request.table, request.given, of_asked, observed
     )
     if out is not None:
-        write_completed(completion, {each.id for each in wals.lects}, Location.of(out))
+        write_completed(completion, request.entries, Location.of(out))
     return [_imputation(completion, request, asked) for asked in request.asked]
 
 
