@@ -90,6 +90,20 @@ def test_vectors_never_replace_another_kind_of_file(content):
     refused("mine.txt exists, and is not", predict, TURKISH, write_vectors="mine.txt")
 
 
+def test_vectors_never_replace_those_that_gensim_wrote_in_the_same_layout():
+    put("mine.vec", VECTORS)
+    refused("mine.vec exists, and is not", predict, TURKISH, write_vectors="mine.vec")
+    refused("uncompressed. Name a.vec", predict, TURKISH, write_vectors="a.vec.gz")
+
+
+def test_vectors_that_the_released_version_wrote_are_replaced_by_the_same_command():
+    predict(TURKISH, write_vectors="a.vec")
+    written = Path("a.vec").read_text()
+    edit("a.vec", "\t", "")
+    predict(TURKISH, write_vectors="a.vec")
+    assert Path("a.vec").read_text() == written
+
+
 @pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
 def test_a_plot_replaces_only_a_plot_of_ours(kind):
     put("corpus/tr.txt", TURKISH.read_bytes())
