@@ -182,3 +182,24 @@ def test_csv_is_utf8_in_an_ascii_locale(cut_down_data):
         "SVO",
         "given",
     ]
+
+
+def gathered(data, *languages, known=None):
+    wals = read_structure(Location.of(data / "wals"))
+    table = known and read_feature_table(Location.of(known))
+    return gather(wals, Lookup(wals, data), languages, table, described=False, everything=False)
+
+
+def test_a_code_beside_its_entrys_name_is_walss_id(cut_down_data, tmp_path):
+    rows = "language,code,81A\nFaroese,far,SVO\nDeuri,deu,SOV\nGerman,deu,-\nFrench,fre,SVO\n"
+    (tmp_path / "known.csv").write_text(rows)
+    request = gathered(cut_down_data, known=tmp_path / "known.csv")
+    assert request.entries == ["far", "deu", "ger", "fre"]
+    assert not request.given[2].any()  # A dash is no value.
+
+
+def test_a_name_that_is_only_a_dialects_says_whose(cut_down_data, caplog):
+    with caplog.at_level("INFO"):
+        gathered(cut_down_data, "Bangla", "Limburgan")
+    (message,) = caplog.messages
+    assert message.startswith("Bangla is taken as a dialect of ")

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 WALS_ID = "wals:"  # before one of WALS's own IDs, which look like ISO codes
 
 _NO_VALUE = GAPS | {"nan", "null"}  # Languages may still be called `nan`.
-_DASHES = {"-", "--", "\N{EN DASH}", "\N{EM DASH}"}
+DASHES = {"-", "--", "\N{EN DASH}", "\N{EM DASH}"}
 _FEW_CATEGORIES = 10
 _SHAPES = (
     "Give a header, then rows of language, feature and value, or a row for each language with a "
@@ -94,8 +94,8 @@ class FeatureTable:
                 logger.warning("%s: %s is left out: its values rarely recur.", self.file, feature)
                 values.clear()
             # Beside a plus or a lone mark, a dash means "no".
-            elif "+" not in values and len(values.keys() - _DASHES) != 1:
-                for dash in _DASHES:
+            elif "+" not in values and len(values.keys() - DASHES) != 1:
+                for dash in DASHES:
                     values.pop(dash, None)
         texts = [
             (language, feature, spelling)
@@ -245,7 +245,7 @@ def _lect(said: Mapping[str, str], file: Location) -> Lect:
     key = said["id"]
     family, genus, macroarea, *place = (said.get(role, "") for role in _ABOUT)
     latitude, longitude = map(_degrees, place, ("NS", "EW"))
-    if {*place} - {"", *_DASHES} and not (abs(latitude) <= 90 and abs(longitude) <= 360):
+    if {*place} - {"", *DASHES} and not (abs(latitude) <= 90 and abs(longitude) <= 360):
         raise TyposcopeError(
             f"{file}: {key} lies at {', '.join(place)}, which is not on Earth. Give its latitude "
             "and longitude in decimal degrees, such as 61.5 and -6.8."

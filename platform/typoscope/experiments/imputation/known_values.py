@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from typoscope.data.feature_tables import Cell, FeatureTable, undisputed
+from typoscope.data.feature_tables import DASHES, Cell, FeatureTable, undisputed
 from typoscope.data.storage import Location
 from typoscope.data.typology import MISSING, Feature, Typology
 from typoscope.errors import TyposcopeError, listing
@@ -23,7 +23,8 @@ def overlay(table: Typology, sources: Sequence[Sequence[str]], known: FeatureTab
         by_lect[cell.language].append(cell)
     listed = [(row, cell) for row, keys in enumerate(sources) for k in keys for cell in by_lect[k]]
     columns = _columns([cell for _, cell in listed], table.features, known)
-    wanted = [(row, columns[c.feature], c) for row, c in listed if c.feature in columns]
+    filled = [(row, cell) for row, cell in listed if cell.value not in DASHES]
+    wanted = [(row, columns[c.feature], c) for row, c in filled if c.feature in columns]
     values = _values([(table.features[column], cell) for _, column, cell in wanted], known.file)
     # Only now do `2` and `SVO` agree, and are the rows of a language's several names together.
     cells, places = [], {}

@@ -71,6 +71,9 @@ class Lookup:
     def identify(self, own: Lect) -> Lect | None:
         """A lect of a user's table, by the most exact of its names that is known."""
         entry = self._by_id.get(own.id)
+        # Beside the name Faroese, `far` is WALS's ID, and not ISO's code for Fataleka.
+        if entry and own.id == own.code != own.name and self._is_misfiled(own, entry):
+            return entry
         is_copy = entry and (entry.name, entry.glottocode) == (own.name, own.glottocode)
         wals_id = WALS_ID + own.id if is_copy else own.id * own.id.startswith(WALS_ID)
         keys = filter(None, (wals_id, own.glottocode, own.code, *own.covers, own.name))
@@ -88,8 +91,12 @@ class Lookup:
 
     def remark(self, key: str, lect: Lect) -> str:
         """Which of WALS's entries stands for the language, if the user may expect another."""
-        if (entry := self._by_id.get(lect.id)) is None or key.startswith(WALS_ID):
+        if key.startswith(WALS_ID):
             return ""
+        if (entry := self._by_id.get(lect.id)) is None:
+            language = self._glottolog.language_of(lect) if lect.glottocode else lect
+            dialect = f"{key} is taken as a dialect of {language.name} ({language.family})."
+            return dialect * (language.id != lect.id and not lect.code)
         twins = [e for e in self._entries if lect.code and lect.code in (e.code, *e.covers)]
         is_exact = lect.code == entry.code and not any(twin.covers for twin in twins)
         is_code = key.lower() == entry.glottocode or spelt_code(key)
@@ -121,6 +128,14 @@ class Lookup:
             f"{self.unknown(key)} Give a language's ISO 639 code, Glottocode or English name. For "
             "one that has none, give what is known of it with --known or --corpus."
         )
+
+    def _is_misfiled(self, own: Lect, entry: Lect) -> bool:
+        """Whether a row has an entry's name, and its code as ISO's would be another language."""
+        if plain_name(own.name) != plain_name(entry.name):
+            return False
+        code = language_code(own.code)
+        is_own = match_languages([code], {entry.code, *entry.covers})
+        return not is_own and named_code(own.name) != code
 
     def _named(self, name: str) -> list[Lect]:
         named = list(self._by_name.get(plain_name(name), ()))
