@@ -229,3 +229,11 @@ FAULTS = {
 def test_a_fault_is_named(read, fault):
     with pytest.raises(TyposcopeError, match=r"a\.txt" + FAULTS[fault][1]):
         read(FAULTS[fault][0])
+
+
+@pytest.mark.parametrize("by", [["sent_id", "id"], ["word"]])
+def test_a_table_whose_words_are_sorted_out_of_their_order_is_refused(tmp_path, by):
+    table = frame().astype({"id": str}).sort_values(by, kind="stable")
+    table.to_csv(tmp_path / "sorted.csv", index=False)
+    with pytest.raises(TyposcopeError, match=r"sorted.csv:\d+: word \d+ .* Sort the rows"):
+        read_corpus(tmp_path / "sorted.csv")

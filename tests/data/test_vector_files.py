@@ -211,3 +211,33 @@ def test_an_archive_is_not_unpacked_past_the_limit(read, monkeypatch):
     monkeypatch.setattr("typoscope.data.vector_formats.MAX_BYTES", 5000)
     with pytest.raises(TyposcopeError, match="limit of 5,000 bytes, unpacked"):
         read("a.npz", npz(deu=np.zeros(1000)))
+
+
+EIGHT = pd.DataFrame(np.arange(24).reshape(3, 8) / 4 + 0.125, KEYS)
+BESIDE = EIGHT.reset_index(names="language")
+WORDS = ["de", "the", ",", "running", "cats", "quickly", "whose", "<s>", "</s>", "<mask>"]
+
+
+def keyed(form, others=()):
+    table = pd.concat([EIGHT.rename(form.format), pd.DataFrame(9.5, list(others), EIGHT.columns)])
+    return table.to_csv(sep=" ", header=False)
+
+
+EXPORTS = {
+    **{f"{how}.json": BESIDE.to_json(orient=how) for how in ("split", "index", "table")},
+    "lang2vec.json": json.dumps({"CODE": [f"S_{n}" for n in range(8)]} | EIGHT.T.to_dict("list")),
+    "vocabulary.vec": keyed("__{}__", WORDS),
+    "short words.vec": keyed("__{}__", ["deu", "the", "and", "for"]),
+    "sentencepiece.vec": keyed("\N{LOWER ONE EIGHTH BLOCK}<2{}>"),
+    "colons.txt": keyed("{}:"),
+    "a heading that is a code.csv": EIGHT.to_csv(index_label="tgt"),
+    "one source language.csv": BESIDE.assign(lang_code="eng").to_csv(index=False),
+    "a projection.csv": BESIDE.assign(tsne_1=0.5, tsne_2=1.5, f1=0.75).to_csv(index=False),
+}
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_an_export_gives_its_languages_vectors_and_nothing_else(tmp_path, name):
+    (tmp_path / name).write_text(EXPORTS[name], encoding="utf-8")
+    vectors = read_vectors(tmp_path / name)
+    assert (list(vectors.languages), vectors.values.tolist()) == (KEYS, EIGHT.to_numpy().tolist())

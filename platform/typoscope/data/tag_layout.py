@@ -1,7 +1,7 @@
 """Work out, from the top of a table, which columns hold the tags and mark the sentences."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -28,6 +28,7 @@ _OTHER_HEADING = re.compile(r"(word|token|form|text|lemma)s?|v\d+")
 _NUMBERED = r"(id|idx|index|i|n|no|nr|num|number)?"
 _SENTENCE_HEADING = re.compile(rf"(sentence|sent|utterance|utt){_NUMBERED}|sid")
 _TEXT_HEADING = re.compile(rf"(doc|document|paragraph|par|file){_NUMBERED}|textid")
+_WORD_HEADING = re.compile(r"(token|tok|word)(id|idx|index|i|no|nr|num|number)|tid|id")
 _START_HEADING = re.compile(r"(is)?sent(ence)?start")
 _FOREIGN_TAG = re.compile(r"[A-Z][A-Z$0-9]+")
 _FEW_RUNS, _NEARLY_ALL = 5, 0.98
@@ -93,6 +94,7 @@ def find_layout(top: Block, delimiter: str, declared: Sequence[str] = ()) -> Lay
     numbers = next((n for n, cells in enumerate(columns) if _counts_words(cells)), None)
     if numbers in sentences:  # One word a sentence, in the rows that were seen
         numbers = None
+    _require_order(top, regular, headings)
     spaced = blanks > len(rows) / 100
     if spaced:  # `sent` may be a word's sentiment.
         sentences = [n for n in sentences if len(_runs(columns[n])) <= len(regular) / 2]
@@ -211,6 +213,30 @@ def _tag_column(
                     "here. Give the table a header, and call only the one to read `upos`.",
                 )
     return first
+
+
+def _require_order(top: Block, rows: Sequence[Row], headings: Sequence[str]) -> None:
+    """Sorting or joining a data frame moves its rows, and R sorts words' numbers as 1, 10, 2."""
+    sentences, words = _headed(headings, _SENTENCE_HEADING), _headed(headings, _WORD_HEADING)
+    if not (sentences and words):
+        return
+    naming, count = sentences + _headed(headings, _TEXT_HEADING), 0
+    places = defaultdict[tuple[str, ...], dict[int, int]](dict)  # the line of each sentence's words
+    for line, cells in rows:
+        if numbered := WORD_NUMBER.fullmatch(cells[words[-1]]):
+            places[tuple(cells[n] for n in naming)][int(numbered[1])] = line
+            count += 1
+    # Numbers that recur are a vocabulary's, or those of joined tables.
+    if sum(map(len, places.values())) < count:
+        return
+    for words_of in places.values():
+        for (before, _), (number, line) in pairwise(words_of.items()):
+            if number < before:
+                top.refuse(
+                    line - 1,
+                    f"word {number} of this sentence stands after word {before}. Sort the rows by "
+                    "sentence and then by word, as numbers and not as text.",
+                )
 
 
 def _headed(headings: Sequence[str], pattern: re.Pattern[str], besides: int = -1) -> list[int]:

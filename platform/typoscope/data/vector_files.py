@@ -13,7 +13,13 @@ from typoscope.data.storage import Address, Location
 from typoscope.data.tables import GAPS, names_row_numbers, plain_heading
 from typoscope.data.vector_columns import Column, Columns, require_size
 from typoscope.data.vector_formats import read_columns
-from typoscope.data.vector_keys import key_rank, language_share, names_keys, unwrapped
+from typoscope.data.vector_keys import (
+    key_rank,
+    language_rows,
+    language_share,
+    names_keys,
+    unwrapped,
+)
 from typoscope.data.vectors import LanguageVectors
 from typoscope.errors import TyposcopeError, listing
 
@@ -37,8 +43,8 @@ def read_vectors(file: Address, aliases: Mapping[str, str] = {}) -> LanguageVect
     require_size(table.name, len(keys), values.shape[1])
     _require_finite(table, keys, dimensions, values)
     rows = defaultdict(list)
-    for row, key in enumerate(keys):
-        rows[language_code(unwrapped(key), aliases)].append(row)
+    for row in language_rows(keys):
+        rows[language_code(unwrapped(keys[row]), aliases)].append(row)
     languages = sorted(rows)
     means = np.array([values[rows[code]].mean(axis=0) for code in languages], np.float32)
     return LanguageVectors(tuple(languages), means)
@@ -83,12 +89,12 @@ def _numbers_rows(column: Column) -> bool:
     return names_row_numbers(column.heading) and _counts_rows(column)
 
 
-def _doubt(column: Column) -> tuple[bool, bool, int, float]:
+def _doubt(column: Column) -> tuple[bool, bool, bool, int, float]:
     """Least for the column that names the languages most surely."""
     known = language_share(column.cells)
     wals = plain_heading(column.heading).startswith("wals")
     gaps = not GAPS.isdisjoint(column.cells)
-    return wals or not known, gaps, key_rank(column.heading), -known
+    return wals or not known, len(set(column.cells)) == 1, gaps, key_rank(column.heading), -known
 
 
 def _vector_columns(table: Columns) -> list[Column]:
@@ -139,7 +145,7 @@ def _dimensions(table: Columns, key: int) -> list[Column]:
         series = sum(bool(_NUMBERED.fullmatch(plain_heading(c.heading))) for c in kept)
         numbered = [column for column in kept if re.search(r"\d", column.heading)]
         if series > max(len(kept) - len(numbered), 1):
-            kept = numbered
+            kept = _longest_series(numbered)
     dropped = set(columns) - set(kept)
     others = [
         column.heading or f"column {place + 1}"
@@ -149,6 +155,16 @@ def _dimensions(table: Columns, key: int) -> list[Column]:
     if others:
         logger.warning("%s: not read as dimensions: %s.", table.name, listing(others))
     return kept
+
+
+def _longest_series(columns: list[Column]) -> list[Column]:
+    """Without a few such as `f1` or `tsne_2`, if nearly all are of one series."""
+    series = defaultdict(list)
+    for column in columns:
+        if _NUMBERED.fullmatch(heading := plain_heading(column.heading)):
+            series[heading.rstrip("0123456789")].append(column)
+    longest = max(series.values(), key=len)
+    return longest if len(longest) > 2 * (len(columns) - len(longest)) else columns
 
 
 def _counts_rows(column: Column) -> bool:

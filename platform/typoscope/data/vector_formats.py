@@ -119,6 +119,9 @@ def _from_arrays(arrays: Mapping[str, Any], name: str) -> Columns:
     numeric = [array for array in arrays.values() if not isinstance(array[0], str | bytes)]
     matrices = [array for array in numeric if np.ndim(array[0])]
     columns = Columns(name)
+    vectors = {key: array for key, array in arrays.items() if not isinstance(array[0], str | bytes)}
+    if texts and not matrices and _are_languages(list(vectors), arrays):
+        given, texts = vectors, set()  # The texts name the dimensions, as lang2vec's `CODE` does.
     if not texts:
         if len(arrays) == 1 and matrices and len(matrices[0]) > 1:
             raise TyposcopeError(
@@ -136,6 +139,12 @@ def _from_arrays(arrays: Mapping[str, Any], name: str) -> Columns:
     return columns
 
 
+def _are_languages(keys: list[str], arrays: Mapping[str, Any]) -> bool:
+    """Whether these keys name languages, and none of the arrays of texts does."""
+    texts = (list(array) for array in arrays.values() if isinstance(array[0], str))
+    return language_share(keys) > 0.5 >= max(map(language_share, texts), default=1)
+
+
 def _parse_json(text: str, name: str) -> Any:
     """One value, or one on each line."""
     try:
@@ -150,6 +159,7 @@ def _parse_json(text: str, name: str) -> Any:
 
 
 def _from_json(value: Any, name: str) -> Columns:
+    value = _without_pandas_frame(value)
     if isinstance(value, list) and all(isinstance(row, list) for row in value):
         value = dict(enumerate(map(list, zip(*value, strict=True))))
     elif isinstance(value, list) and all(isinstance(row, dict) for row in value):
@@ -171,6 +181,19 @@ def _from_json(value: Any, name: str) -> Columns:
     return _from_arrays({key: part for key, part in parts.items() if isinstance(part, list)}, name)
 
 
+def _without_pandas_frame(value: Any) -> Any:
+    """The rows of what `to_json` writes as a `table`, or `split` with a column of languages."""
+    match value:
+        case {"schema": {"fields": _}, "data": rows}:
+            return rows
+        case {"columns": list(headings), "data": [list(first), *_] as rows} if any(
+            isinstance(cell, str | list) for cell in first
+        ):
+            index = {"index": value["index"]} if "index" in value else {}
+            return index | dict(zip(headings, map(list, zip(*rows, strict=True)), strict=True))
+    return value
+
+
 def _firsts(rows: list[dict[str, Any]]) -> list[Any]:
     return [next(iter(row.values())) for row in rows]
 
@@ -184,7 +207,9 @@ def _from_objects(objects: Mapping[str, Mapping[str, Any]], name: str) -> Column
     """An object for each language, or as pandas writes it, one for each column."""
     inner = list(dict.fromkeys(key for part in objects.values() for key in part))
     outer = list(objects)
-    if language_share(outer) > language_share(inner):
+    # A column does not mix texts and numbers, but a row does.
+    kinds = {isinstance(cell, str) for cell in objects[outer[0]].values() if cell is not None}
+    if len(kinds) > 1 or language_share(outer) > language_share(inner):
         arrays = {key: [part.get(key) for part in objects.values()] for key in inner}
         return _from_arrays({"index": outer} | arrays, name)
     arrays = {key: [part.get(row) for row in inner] for key, part in objects.items()}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from typoscope.data.languages import language_code
+from typoscope.data.languages import language_code, spelt_code
 from typoscope.data.tables import plain_heading
 
 # fastText's labels; the tokens of M2M-100, Marian, Whisper, multilingual T5 and others.
@@ -20,12 +20,27 @@ _KEY_HEADINGS = (
 )
 _CODE = re.compile(r"[a-z]{2,3}|[a-z0-9]{4}[0-9]{4}")
 _SAMPLE_KEYS = 50
+_WORD_START = "\N{LOWER ONE EIGHTH BLOCK}"  # as SentencePiece marks it
 
 
 def unwrapped(key: str) -> str:
     """`de` for `__de__`, `>>de<<`, `<2de>` or `__label__de`."""
-    wrapped = _WRAPPED.fullmatch(key := key.strip())
-    return next(filter(None, wrapped.groups())) if wrapped else key
+    wrapped = _WRAPPED.fullmatch(key.strip().removeprefix(_WORD_START))
+    return next(filter(None, wrapped.groups())) if wrapped else key.strip().removesuffix(":")
+
+
+def language_rows(keys: Sequence[str]) -> Sequence[int]:
+    """All, but of a model's whole vocabulary only its languages' tokens: `de` is a word there."""
+    tokens, words = [], []
+    for row, key in enumerate(keys):
+        if not _WRAPPED.fullmatch(key.strip().removeprefix(_WORD_START)):
+            words.append(key)
+        elif spelt_code(unwrapped(key)):
+            tokens.append(row)
+    sample = words[:: len(words) // _SAMPLE_KEYS + 1]
+    twice = not {unwrapped(keys[row]) for row in tokens}.isdisjoint(words)
+    is_vocabulary = len(words) > len(tokens) > 1 and (twice or language_share(sample) < 0.5)
+    return tokens if is_vocabulary else range(len(keys))
 
 
 def language_share(keys: Sequence[str]) -> float:

@@ -121,7 +121,10 @@ def _is_header(cells: list[str], below: list[str]) -> bool:
     counting = all(int(cell[:9]) - n == int(numbers[0][:9]) for n, cell in enumerate(numbers))
     unnamed = len(numbers) == len(cells) and (len(cells) < len(below) or counting)
     from_zero = counting and len(numbers) > 2 and numbers[0] == "0"
-    return named or unnamed or (from_zero and not language_share(list({*cells} - {*numbers})))
+    # `lng` and `tgt` are ISO codes, but no vector counts from 0 above one of fractions.
+    above_fractions = sum(number_in(cell) % 1 > 0 for cell in below) > len(numbers) / 2
+    is_keyless = from_zero and not language_share(list({*cells} - {*numbers}))
+    return named or unnamed or is_keyless or (from_zero and above_fractions and len(numbers) > 4)
 
 
 def _join_names(rows: list[Row], headings: list[str]) -> None:
