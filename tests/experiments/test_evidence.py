@@ -113,7 +113,9 @@ def test_real_treebanks_show_order_and_agree_with_themselves_unless_shuffled(ud2
 
 @pytest.mark.parametrize("pair", [("English-EWT", "Japanese-GSD"), ("Irish-IDT", "Finnish-TDT")])
 def test_two_real_languages_in_one_text_are_told_apart(ud2, pair):
-    first, second = (treebank_tags(*find_corpora(ud2 / f"UD_{name}").values(), 300) for name in pair)
+    first, second = (
+        treebank_tags(*find_corpora(ud2 / f"UD_{name}").values(), 300) for name in pair
+    )
     (found,) = predict(first + second)
     assert [part.word_order["85A"] for part in found.disagreeing_parts] == [
         measure(ud2 / f"UD_{name}")[0].word_order["85A"] for name in pair

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from typoscope.data.conllu_reader import read_treebank
+from typoscope.data.storage import Location
 from typoscope.data.treebanks import Kind, TreebankFiles, require_one_ud_version
 from typoscope.directionality.records import Extra, make_records
 from typoscope.galactic.galaxy import Galaxy
@@ -101,10 +102,16 @@ def _fingerprint(inputs: RowInputs, spec: Spec) -> str:
         origin += [galaxy.orderings[key].digest for key in spec.orderings]
     elif isinstance(spec, TreebankFiles):
         # Hashing the content of GD's 700 GB would take as long as featurizing it.
-        origin = [[str(file), *file.stamp()] for file in spec.files]
+        origin = [[str(file.absolute()), *file.stamp(), _opening(file)] for file in spec.files]
     else:
         origin = [spec, galaxy.treebanks[spec].digest]
     return fingerprint(FORMAT, source_digest(), inputs.extras, origin)
+
+
+def _opening(file: Location) -> str:
+    """A hash of a file's start, since draws from one substrate can have the same size and time."""
+    with file.open(decompressed=False) as stream:
+        return hashlib.sha256(stream.read(2**16)).hexdigest()
 
 
 def _named(kind: Kind, languages: Sequence[Language], records: pa.Table) -> pa.Table:

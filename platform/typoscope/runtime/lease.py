@@ -59,7 +59,7 @@ def lease(folder: Location, holder: str) -> Iterator[Location]:
     heart.start()
     try:
         for other in own.parent.files():
-            if other != own:
+            if other != own and other.name.endswith(".json"):
                 _outlast(other, folder, beats=1 if other < own else _PATIENT_BEATS)
         yield own
     except KeyboardInterrupt:

@@ -107,6 +107,8 @@ def _data_versions(study: Study, sources: JobData) -> dict[str, Any]:
             code: {"sentences": each.sentences, "words": each.words, "sha256": each.digest}
             for code, each in {**sources.training, **sources.test}.items()
         },
+        "names": dict(sources.names),
+        "wals": sources.wals and sources.wals.digest(),
         "synthetic_languages": len(study.synthesis.languages),
         "training_set": study.digest,
     }

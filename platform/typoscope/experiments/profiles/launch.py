@@ -59,7 +59,8 @@ def launch_profiles(job: ProfileJob, launch: Launch) -> Results:
         "treebanks": {code: each.digest for code, each in treebanks.items()},
         "wals": wals.digest(),
         "published": {
-            n: hashlib.sha256(v.values.tobytes()).hexdigest() for n, v in published.items()
+            name: fingerprint(own.languages, hashlib.sha256(own.values.tobytes()).hexdigest())
+            for name, own in published.items()
         },
     }
     return launch.record(versions, work)

@@ -13,7 +13,8 @@ from typoscope.data.languages import language_code, macrolanguage
 from typoscope.data.storage import Location
 from typoscope.data.treebanks import find_treebanks
 from typoscope.directionality.gold import UNKNOWN, Directions
-from typoscope.directionality.labeller.model import Labeller, Reading
+from typoscope.directionality.labeller.model import Labeller
+from typoscope.directionality.labeller.reading import Reading
 from typoscope.directionality.models import save_model
 from typoscope.directionality.predictor import Vocabulary
 from typoscope.directionality.settings import LabellerSettings
