@@ -41,6 +41,7 @@ NO_ORDER = {
     "shuffled, but for the full stop": [
         [*tags, "PUNCT"] for tags in shuffled(s[:-1] for s in TURKISH)
     ],
+    "a tenth real": tags_of(read_corpus(CASES / "random-tags.txt")) + ENGLISH,
     "one sentence": [["NOUN", "NOUN", "VERB"]] * 1000,
     "three sentences": TURKISH[:3] * 300,
 }
@@ -101,6 +102,14 @@ def test_two_languages_in_one_text_are_told_apart(interleaved, caplog):
     assert found.word_order["82A"] == "SV"
     assert not {"81A", "83A", "85A"} & found.word_order.keys()
     assert "two languages" in caplog.text
+    assert found.nearest == []
+
+
+def test_sentences_from_one_template_do_not_turn_turkish_around(turkish):
+    template = [["PRON", "VERB", "DET", "NOUN", *["NUM"] * length] for length in range(40)]
+    (found,) = predict(TURKISH + template)
+    assert found.word_order.items() <= turkish.word_order.items()
+    assert found.disagreeing_parts
 
 
 def test_real_treebanks_show_order_and_agree_with_themselves_unless_shuffled(ud2):
@@ -120,6 +129,13 @@ def test_two_real_languages_in_one_text_are_told_apart(ud2, pair):
     assert [part.word_order["85A"] for part in found.disagreeing_parts] == [
         measure(ud2 / f"UD_{name}")[0].word_order["85A"] for name in pair
     ]
+
+
+def test_a_trace_of_order_in_a_long_text_is_no_finding(ud2):
+    english = treebank_tags(*find_corpora(ud2 / "UD_English-EWT").values(), 250)
+    rest = shuffled(tags[1:] for tags in english)
+    (found,) = predict([[tags[0], *others] for tags, others in zip(english, rest, strict=True)])
+    assert found.word_order == {}
 
 
 def test_free_order_is_a_finding(ud2):

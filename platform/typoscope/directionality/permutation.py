@@ -7,18 +7,19 @@ from typoscope.data.corpus import Corpus, starts_of
 from typoscope.directionality.sizes import BOUNDARY, MIN_SENTENCES, SYMBOLS
 
 _SHUFFLES = 64
-_THRESHOLD = 4  # standard deviations
+_DEVIATIONS = 4
+# In nats a word. In a long text even a trace of order is significant, such as a first word that
+# was left in its place. The freest of UD's treebanks has 0.055.
+_LEAST_INFORMATION = 0.04
 
 
 def shows_order(text: Corpus) -> bool:
-    return text.sentences >= MIN_SENTENCES and order_score(text) > _THRESHOLD
-
-
-def order_score(text: Corpus) -> float:
-    """How far adjacent tags differ from those of the shuffled sentences, in standard deviations.
+    """Whether adjacent tags differ clearly from those of the same sentences shuffled.
 
     Punctuation is left out: it has its place even in a text whose words have none.
     """
+    if text.sentences < MIN_SENTENCES:
+        return False
     words = ~text.tagged("PUNCT")
     sentences = text.sentence_of_word()[words]
     starts = starts_of(np.bincount(sentences))
@@ -29,7 +30,9 @@ def order_score(text: Corpus) -> float:
     # The text joins its shuffles in the mean, so that under the null they are exchangeable.
     expected = counts.mean(axis=0)
     divergences = (counts * np.log((counts + 0.5) / (expected + 0.5))).sum(axis=1)
-    return float((divergences[0] - divergences[1:].mean()) / (divergences[1:].std() + 1e-9))
+    own, shuffled = divergences[0], divergences[1:]
+    least = max(_DEVIATIONS * shuffled.std(), _LEAST_INFORMATION * len(sentences))
+    return bool(own - shuffled.mean() > least)
 
 
 def _bigram_counts(symbols: NDArray[np.uint8]) -> NDArray[np.int64]:

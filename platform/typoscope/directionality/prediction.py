@@ -79,7 +79,7 @@ def describe(
         shares = np.array(model.vocabulary.shares)
         return Prediction(*size, _bare(model, model.predict([text])[0], shares, subtypes))
     reading = model.read_sample(sample := Sample.of(text))
-    parts = disagreeing_parts(model, sample) if reading.ordered else []
+    parts = disagreeing_parts(model, sample, reading) if reading.ordered else []
     _explain(name, sample, reading, parts)
     # Of a mixture, only what holds in both parts is true of anything.
     orders = {
@@ -92,7 +92,8 @@ def describe(
         relations, neighbours = _bare(model, reading.right, reading.counts, subtypes), []
     else:
         relations = _bounded(model.release, reading)
-        neighbours = _nearest(model.release, reading)[: max(nearest, 0)] if reading.ordered else []
+        one_language = reading.ordered and not parts
+        neighbours = _nearest(model.release, reading)[: max(nearest, 0)] if one_language else []
     return Prediction(*size, relations, orders, neighbours, features, parts)
 
 
@@ -108,10 +109,10 @@ def _explain(name: str, sample: Sample, reading: Reading, parts: Sequence[Part])
         )
     elif parts:
         first, second = (part.word_order for part in parts)
-        differing = [f for f, value in first.items() if second.get(f, value) != value]
+        differing = [feature for feature in VALUES if first.get(feature) != second.get(feature)]
         descriptions = [
-            f"{part.share:.0%} of its sentences (such as numbers {listing(part.examples)}) "
-            f"show {listing(part.word_order[feature] for feature in differing)}"
+            f"{part.share:.0%} of its sentences (such as numbers {listing(part.examples)}) show "
+            + (listing(filter(None, map(part.word_order.get, differing))) or "none of that")
             for part in parts
         ]
         logger.warning(
@@ -157,6 +158,6 @@ def _bare(
         if name != UNKNOWN:
             members[name if subtypes else universal_relation(name)].append(index)
     return {
-        name: PredictedRelation(float(np.average(right[each], weights=weights[each])))
-        for name, each in sorted(members.items(), key=lambda item: -weights[item[1]].sum())
+        name: PredictedRelation(float(np.average(right[rows], weights=weights[rows])))
+        for name, rows in sorted(members.items(), key=lambda item: -weights[item[1]].sum())
     }

@@ -1,5 +1,6 @@
 """The rows of a feature store: what each is made from, how they are grouped, and making them."""
 
+import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

@@ -24,8 +24,8 @@ class Part:
     word_order: dict[str, str]  # by WALS feature
 
 
-def disagreeing_parts(model: Labeller, whole: Sample) -> list[Part]:
-    """Two parts that clearly have opposite orders for some feature, or else none."""
+def disagreeing_parts(model: Labeller, whole: Sample, of_whole: Reading) -> list[Part]:
+    """Two parts, if one clearly has the opposite order to the other or to the whole."""
     sample = whole.first(_COMPARED_WORDS)
     if sample.text.sentences < 2 * MIN_SENTENCES:
         return []
@@ -39,8 +39,8 @@ def disagreeing_parts(model: Labeller, whole: Sample) -> list[Part]:
         sides = [sample.select(np.flatnonzero(side)) for side in (split, ~split)]
         sides.sort(key=lambda side: np.median(side.origins))
         readings = [model.read_sample(side.first(_READ_WORDS)) for side in sides]
-        first, second = map(_clear_orders, readings)
-        if any(second.get(feature, value) != value for feature, value in first.items()):
+        orders = {order for reading in (*readings, of_whole) for order in _clear_orders(reading)}
+        if len(orders) > len({feature for feature, _ in orders}):
             return [
                 Part(side.text.sentences / len(split), _examples(side), reading.word_order)
                 for side, reading in zip(sides, readings, strict=True)
@@ -48,10 +48,10 @@ def disagreeing_parts(model: Labeller, whole: Sample) -> list[Part]:
     return []
 
 
-def _clear_orders(reading: Reading) -> dict[str, str]:
+def _clear_orders(reading: Reading) -> set[tuple[str, str]]:
     counts = reading.examples
     return {
-        feature: value
+        (feature, value)
         for feature, value in reading.word_order.items()
         if (total := counts[feature].sum()) >= _CLEAR_EXAMPLES
         and counts[feature].max() >= _CLEAR_SHARE * total

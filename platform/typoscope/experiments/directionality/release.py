@@ -97,7 +97,7 @@ def _with_wals(orders: pd.DataFrame, wals: Typology | None) -> pd.DataFrame:
     """With WALS's value, if it has one, and the commonest among these languages."""
     if wals is None:
         return orders.assign(wals=None)
-    codes: Mapping[str, str] = {each: language_code(each) for each in orders["language"]}
+    codes: Mapping[str, str] = {name: language_code(name) for name in orders["language"]}
     matches = wals.match(codes.values())
     values = {
         (treebank, feature): wals.value(matches[code], feature)
