@@ -1,5 +1,6 @@
 """An imputation job: choose settings on held-out languages, then answer the shared task, if any."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -72,7 +73,9 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> Results:
         summary, *sections = findings.tables()
         return Outcome(findings, findings.metrics(), details, [summary], sections)
 
-    versions = {"table": table.digest(), "test": fingerprint([e.values for e in blinded.values()])}
+    tests = [task / "test_blinded.csv", task / "test_gold.csv"] if is_task else []
+    hashes = {file.name: hashlib.sha256(file.read()).hexdigest() for file in tests}
+    versions = {"table": table.digest(), "test": hashes}
     return launch.record(versions, work)
 
 
