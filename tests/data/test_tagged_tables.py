@@ -237,3 +237,51 @@ def test_a_table_whose_words_are_sorted_out_of_their_order_is_refused(tmp_path, 
     table.to_csv(tmp_path / "sorted.csv", index=False)
     with pytest.raises(TyposcopeError, match=r"sorted.csv:\d+: word \d+ .* Sort the rows"):
         read_corpus(tmp_path / "sorted.csv")
+
+
+ODD = [[("it's", "PRON"), ('"', "PUNCT"), ("<b>", "X"), ("1/2", "NUM"), (",", "PUNCT")] * 9]
+TEXT = [*CLEAN[:8], *ODD, CLEAN[0] * 12, [("#", "SYM")], *CLEAN[8:12]]
+ARRAYS = pd.DataFrame(
+    [[*np.array(words).T, np.array(words)] for words in TEXT], columns=["words", "upos", "pairs"]
+)
+PRINTOUTS = {
+    "Flair": joined("{} <{}>", TEXT),
+    "Flair, a word a line": printed("{word} <{upos}>", TEXT),
+    "Flair in a table": pd.Series(joined("{} <{}>", TEXT).splitlines(), name="tagged").to_csv(),
+    "Flair under a heading": "tagged_text\n" + joined("{} <{}>", TEXT),
+    "Flair from 0.11": "".join(
+        f'Sentence[{len(words)}]: "{" ".join(word for word, _ in words)}" → ['
+        + ", ".join(f'"{word}"/{tag}' for word, tag in words)
+        + "]\n"
+        for words in TEXT
+    ),
+    "printed arrays": "".join(f"{tags}\n" for tags in ARRAYS.upos),
+    "lists of NumPy's strings": "".join(f"{list(tags)}\n" for tags in ARRAYS.upos),
+    "arrays alone": ARRAYS.upos.to_csv(index=False),
+    "lists alone": ARRAYS.upos.map(np.ndarray.tolist).to_csv(index=False),
+    "numbered arrays": ARRAYS.upos.to_csv(lineterminator="\r\n"),
+    "arrays of words and tags": ARRAYS[["words", "upos"]].to_csv(index=False),
+    "arrays with no header": ARRAYS[["words", "upos"]].to_csv(index=False, header=False),
+    "arrays between tabs": ARRAYS[["upos", "words"]].to_csv(sep="\t"),
+    "arrays of pairs": ARRAYS.pairs.to_csv(),
+}
+
+
+@pytest.mark.parametrize("block_bytes", [50, 2**21])
+@pytest.mark.parametrize("form", PRINTOUTS)
+def test_what_flair_and_numpy_print_is_read_whole(read, form, block_bytes):
+    assert read(PRINTOUTS[form], block_bytes) == [[tag for _, tag in words] for words in TEXT]
+
+
+@pytest.mark.parametrize(
+    ("form", "row"), [("Flair", "a <DET> cat <NN>\n"), ("arrays alone", "\"['DET'\n 'NN']\"\n")]
+)
+def test_a_foreign_tag_in_a_printout_is_named_with_its_line(read, form, row):
+    line = len(PRINTOUTS[form].splitlines()) + 1
+    with pytest.raises(TyposcopeError, match=f":{line}: found the tags NN,"):
+        read(PRINTOUTS[form] + row)
+
+
+def test_a_sentence_that_starts_with_a_hashtag_is_no_comment(read):
+    rows = SENTENCES.assign(text=["#news today", *SENTENCES.text[1:-1], "# 1"])
+    assert read(rows.to_csv(index=False) + "# a note, on a noun\n") == EXPECTED

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from typoscope.data.fields import Block
 from typoscope.data.row_repair import tab_separated
-from typoscope.data.tag_fields import TaggedWords, parse_tags
+from typoscope.data.tag_fields import TaggedWords, comment_lines, parse_tags
 from typoscope.data.tag_layout import (
     FINAL_PUNCTUATION,
     MARKUP,
@@ -20,7 +20,7 @@ from typoscope.data.tag_layout import (
     tokens_in,
     unquoted,
 )
-from typoscope.data.tags import TAG_CODES
+from typoscope.data.tags import TAG_CODES, is_tag
 from typoscope.errors import TyposcopeError
 
 logger = logging.getLogger(__name__)
@@ -229,7 +229,15 @@ def _is_comment(cells: list[str], tag: str, layout: Layout) -> bool:
 
 
 def _sentence_rows(block: Block, layout: Layout) -> TaggedWords:
-    lines = np.flatnonzero(block.first_bytes != ord("#"))
+    comments = comment_lines(block)
+    # A row whose text starts with a hashtag is no comment either.
+    hashed = np.flatnonzero(comments & (block.widths == layout.width) & (layout.tags > 0))
+    values, codes = _cells(block, layout, layout.tags, hashed)
+    tagged = [
+        any(is_tag(layout.tag_of(t)) and t != t.lower() for t in tokens_in(v)) for v in values
+    ]
+    comments[hashed[np.array(tagged)[codes]]] = False
+    lines = np.flatnonzero(~comments)
     lines = lines[lines >= _lines_above(block, layout)]
     values, codes = _cells(block, layout, layout.tags, lines)
     sentences = [tokens_in(values[code]) for code in codes.tolist()]

@@ -1,5 +1,6 @@
 """Tags as files spell them, and the white-space tokens that some taggers add."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,8 +9,12 @@ from numpy.typing import NDArray
 from typoscope.data.corpus import not_universal, starts_of
 from typoscope.data.fields import Block, display_name
 from typoscope.data.storage import Address
-from typoscope.data.tags import TAG_CODES
+from typoscope.data.tags import JOINERS, TAG_CODES
 from typoscope.errors import TyposcopeError
+
+_TAGGED_HASH = re.compile(
+    rf"#\S*[{JOINERS}]([A-Z]+|(?i:{'|'.join(map(re.escape, TAG_CODES))}))[\s{JOINERS}]".encode()
+)
 
 TaggedWords = tuple[NDArray[np.bool_], NDArray[np.uint8]]  # which start a sentence, and their tags
 
@@ -39,3 +44,11 @@ def require_words(words: int, files: Sequence[Address]) -> None:
     if words == 0:
         names = ", ".join(map(display_name, files))
         raise TyposcopeError(f"{names}: no sentences. Give a file with tagged words.")
+
+
+def comment_lines(block: Block) -> NDArray[np.bool_]:
+    """[lines] A line that starts with # is a comment, unless that is a word with its tag."""
+    comments = block.first_bytes == ord("#")
+    for line in np.flatnonzero(comments):
+        comments[line] = not _TAGGED_HASH.match(block.line(line) + b"\n")
+    return comments

@@ -57,7 +57,7 @@ def unquoted(cell: str) -> str:
 
 
 def tokens_in(cell: str) -> list[str]:
-    """Of `a/DET cat/NOUN`, or of a list as Python or JSON writes it."""
+    """Of `a/DET cat/NOUN`, or of a list as Python, NumPy or JSON writes it."""
     if cell.startswith(("[(", "[[")):  # of words and their tags
         return re.findall(r"""['"]([^\s'"]+)['"][)\]]""", cell)
     return re.findall(r"[^\s,'\"\[\]]+", cell) if cell.startswith("[") else cell.split()
@@ -81,7 +81,7 @@ def find_layout(top: Block, delimiter: str, declared: Sequence[str] = ()) -> Lay
     if (tags := shares.index(max(shares)) if universal else _foreign_tags(columns)) is None:
         return None
 
-    header = _header(rows, width, tags, readers[tags][0])
+    header = _header(rows, width, tags, *readers[tags])
     headings = [plain_heading(cell) for cell in (header.cells if header else declared)][:width]
     if header:
         below = [row for row in regular if row.line > header.line and row.cells != header.cells]
@@ -165,7 +165,9 @@ def _foreign_tags(columns: Sequence[Sequence[str]]) -> int | None:
     return next((n for n, count in enumerate(capitals) if count >= len(columns[0]) / 2), None)
 
 
-def _header(rows: Sequence[Row], width: int, tags: int, tag_of: Callable[[str], str]) -> Row | None:
+def _header(
+    rows: Sequence[Row], width: int, tags: int, tag_of: Callable[[str], str], sentence_rows: bool
+) -> Row | None:
     """A row above the first word. It must not be a word whose tag is wrong."""
     capitals = sum(row.cells[tags].isupper() for row in rows if len(row.cells) == width)
     found = None
@@ -183,7 +185,8 @@ def _header(rows: Sequence[Row], width: int, tags: int, tag_of: Callable[[str], 
         numbered = headings[tags].isdecimal() and all(map(str.isdecimal, headings[1:]))  # by pandas
         unlike_tags = capitals > len(rows) / 2 and re.search("[a-z]", cells[tags])
         named = width > 1 and headings[tags] and any(map(_OTHER_HEADING.fullmatch, headings))
-        if not short and (numbered or unlike_tags or named):
+        unlike_sentences = sentence_rows and cells[tags].isidentifier()
+        if not short and (numbered or unlike_tags or unlike_sentences or named):
             found = Row(line, cells)
     return found
 

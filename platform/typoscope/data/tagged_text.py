@@ -5,35 +5,35 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from typoscope.data import conllu_reader
 from typoscope.data.corpus import Corpus, starts_of
 from typoscope.data.fields import Block, read_blocks
+from typoscope.data.printouts import rewriter
 from typoscope.data.row_repair import Dialect, tab_separated
 from typoscope.data.storage import Address
 from typoscope.data.tables import DELIMITERS, find_delimiter
 from typoscope.data.tag_columns import tagged_rows
 from typoscope.data.tag_fields import (
     TaggedWords,
+    comment_lines,
     parse_tags,
     real_lengths,
     require_words,
     sentence_lengths,
 )
 from typoscope.data.tag_layout import find_layout, unquoted
-from typoscope.data.tags import JOINERS, SPACE, TAG_CODES, is_tag, tag_reader
+from typoscope.data.tags import JOINERS, SPACE, is_tag, tag_reader
 from typoscope.errors import TyposcopeError
 
 _SAMPLE_LINES, _SAMPLE_BYTES, _SAMPLE_TOKENS = 1000, 2**22, 400
 _MARKUP_LINE = re.compile(r"<[^>]*>\s*|-DOCSTART-.*|EOS")
 _JSON = re.compile(r'\[?\{"\w*":|[\[{]\s*$')
+_LIST = re.compile(r'(?!"?\[[^\[\]]*\]"?[,;|]"?\[)"?\[.*\]"?\s*')  # and not a row of lists
+_HEADER = re.compile(r'[\w",;]+')  # of a table whose cells are sentences
 _FIRST_ID = re.compile(r"1|1-[0-9]+|0\.1")
 # A token that is a line break leaves its tag at the start of the next line.
 _BROKEN_SPACES = {joiner + "SPACE" for joiner in JOINERS}
-_TAGGED_HASH = re.compile(
-    rf"#\S*[{JOINERS}]([A-Z]+|(?i:{'|'.join(map(re.escape, TAG_CODES))}))[\s{JOINERS}]".encode()
-)
 
 
 def read_corpus(*files: Address) -> Corpus:
@@ -59,9 +59,7 @@ def _joined(files: Sequence[Address], parts: Sequence[Iterable[TaggedWords]]) ->
 def _words(blocks: Iterator[Block]) -> Iterator[TaggedWords]:
     """Choose the reader by the first lines that are neither blank, comments nor markup."""
     top, everything = _top(blocks)
-    lines = top.content.decode(errors="replace").split("\n")
-    lines = [line for line in lines if line.strip() and line[0] != "#"]
-    lines = [line for line in lines if not _MARKUP_LINE.fullmatch(line)][:200]
+    lines = _sample(top)
     declared = conllu_reader.declared_columns(top)
     numbered = not declared and _is_numbered(lines)
     if not lines or (declared[:1] == ("ID",) and "UPOS" in declared):
@@ -74,8 +72,13 @@ def _words(blocks: Iterator[Block]) -> Iterator[TaggedWords]:
             f"{top.name}: this is JSON, and a corpus is CoNLL-U, a table or a sentence a line. "
             "Save it as one of these, or give its lists of tags to typoscope.predict in Python."
         )
-    lists = all(line.startswith("[") and line.rstrip().endswith("]") for line in lines)
-    delimiters = "\t" if lists else _delimiters(lines)
+    if rewrite := rewriter(lines):
+        top, everything = _top(rewrite(everything))
+        lines = _sample(top) or lines
+    is_headed = len(lines) > 1 and lines[0].strip('" ').replace("_", "").isalnum()
+    lists = all(map(_LIST.fullmatch, lines[is_headed:]))
+    one_column = lists or (is_headed and _sentence_reader(lines[1:], " "))
+    delimiters = "\t" if one_column else _delimiters(lines)
     for mark in dict.fromkeys(" " + delimiters[0]):
         if tag_of := _sentence_reader(lines, mark):
             return _a_sentence_a_line(everything, tag_of, mark)
@@ -106,6 +109,12 @@ def _top(blocks: Iterator[Block]) -> tuple[Block, Iterator[Block]]:
     return read[0].with_content(content), chain(read, blocks)
 
 
+def _sample(top: Block) -> list[str]:
+    lines = top.content.decode(errors="replace").split("\n")
+    lines = [line for line in lines if line.strip() and line[0] != "#"]
+    return [line for line in lines if not _MARKUP_LINE.fullmatch(line)][:200]
+
+
 def _is_numbered(lines: Sequence[str]) -> bool:
     """Whether lines have CoNLL-U's width, and start with the numbers of words."""
     ids = [line.partition("\t")[0].strip() for line in lines]
@@ -132,6 +141,9 @@ def _sentence_reader(lines: Sequence[str], mark: str) -> Callable[[str], str] | 
     def is_tagged(token: str) -> bool:
         return tag_of(token) != token or is_tag(token)
 
+    words = re.findall(r"[^\W_]+", lines[0]) if _HEADER.fullmatch(lines[0]) else []
+    if words and not any(map(is_tag, words)):
+        return None
     if sum(map(is_tagged, tokens)) <= 0.9 * len(tokens):
         return None
     named = sum(is_tagged(row[0]) for row in rows) < len(rows) / 2  # a column before the sentences
@@ -150,7 +162,7 @@ def _a_sentence_a_line(
     for whole in blocks if mark == " " else tab_separated(blocks, Dialect(mark, quoted=True)):
         block = whole.with_content(whole.content.replace(b" ", b"\t"))
         lines = np.repeat(np.arange(len(block.widths)), block.widths)
-        fields = np.flatnonzero(~(_comments(whole) | (whole.first_bytes == ord("\n")))[lines])
+        fields = np.flatnonzero(~(comment_lines(whole) | (whole.first_bytes == ord("\n")))[lines])
         values, codes = block.values(fields)
         # The empty field between two spaces is no more a word than a white-space token is.
         spelt = [tag_of(value).strip('"') or "SPACE" for value in values]
@@ -159,11 +171,3 @@ def _a_sentence_a_line(
         if not _BROKEN_SPACES.isdisjoint(values):
             first &= ~np.array([value in _BROKEN_SPACES for value in values])[codes]
         yield first, tags
-
-
-def _comments(block: Block) -> NDArray[np.bool_]:
-    """[lines] A line that starts with # is a comment, unless that is a word with its tag."""
-    comments = block.first_bytes == ord("#")
-    for line in np.flatnonzero(comments):
-        comments[line] = not _TAGGED_HASH.match(block.line(line) + b"\n")
-    return comments
