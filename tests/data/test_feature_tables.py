@@ -22,6 +22,8 @@ FORMS = {
     "a title of two cells": "My labels,2024\n\n" + CLEAN,
     "a repeated row": CLEAN + "deu,No\n",
     "two rows that disagree": CLEAN + "ita,no\nita,yes\n",
+    "the user's own probabilities": FRAME.melt("language").assign(probability=0.9).to_csv(),
+    "probabilities in a wide table": FRAME.assign(probability=0.9).to_csv(),
     "Excel's hint": "sep=;\r\n" + FRAME.to_csv(sep=";", lineterminator="\r\n"),
 }
 
@@ -77,6 +79,7 @@ def test_a_language_may_have_only_a_place(read, place):
         ("language,lat,lon\nNewish,61,\n", "Newish lies at .* decimal degrees"),
         ("81A,SOV\n82A,SV\n83A,OV\n", ":1: this line is read as the header"),
         ("language,trait,is\ndeu,tone,no\ndeu,case,yes\n", ":3: .* `feature` and `value`"),
+        ("language,tone\ndeu,no,a,b\nvie,yes,c,d\neus,no\n", ":2: more cells than the header"),
         ("language,tone\n", "no values"),
     ],
 )
@@ -88,3 +91,35 @@ def test_a_mistake_is_named(read, text, message):
 def test_na_beside_an_is_an_order(read):
     found = values(read("language,adjective\ndeu,AN\nfra,NA\neus,?\n"))
     assert found == {("deu", "adjective"): "AN", ("fra", "adjective"): "NA"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "row", "message"),
+    [
+        ("language", ",yes,,", "a.csv:3: this row names no language"),
+        ("language", "Greek, Modern,no,39,22", "a.csv:3: more cells than the header"),
+        ("Language_ID", "far,yes,,", "a.csv:3: 'far' may be an ISO code"),
+        ("language", "Faroese,,61.5,", "Faroese lies at 61.5, ?"),
+        ("language", "Faroese,,,-6.8", "Faroese lies at ?, -6.8"),
+        ("language", "Faroese,,120,0", "Faroese lies at 120, 0"),
+    ],
+)
+def test_a_bad_row_is_named_and_does_not_block_the_others(read, caplog, heading, row, message):
+    table = read(f"{heading},tone,lat,lon\nGerman,no,52,10\n{row}\n")
+    assert values(table) == {("German", "tone"): "no"}
+    places = [(lect.latitude, lect.longitude) for lect in table.lects.values()]
+    assert [degrees for place in places for degrees in place if pd.notna(degrees)] == [52, 10]
+    assert message in caplog.text
+    assert "is left out" in caplog.text
+
+
+def test_half_a_place_costs_a_language_none_of_its_values(read):
+    assert values(read("language,tone,lat,lon\nfao,no,61.5,\n")) == {("fao", "tone"): "no"}
+
+
+def test_only_a_status_marks_a_prediction_in_cldf(tmp_path):
+    rows = "stan1295,tone,no,,0.9\nviet1252,tone,yes,predicted,0.9\n"
+    (tmp_path / "values.csv").write_text(
+        "Language_ID,Parameter_ID,Value,Status,Probability\n" + rows
+    )
+    assert values(read_feature_table(Location.of(tmp_path))) == {("stan1295", "tone"): "no"}

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from typoscope import probe
+from typoscope.data.cldf import read_structure
+from typoscope.experiments.language_data import load_features
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -77,3 +79,36 @@ def test_entries_with_several_codes_are_probed_and_a_misspelling_is_pointed_out(
     found = run(tmp_path / "a.vec", area="morphology")
     assert (found.languages, found.unmatched) == (20, ["Icelandik"])
     assert "'Icelandik' may mean Icelandic (isl)" in caplog.text
+
+
+def test_a_code_beside_its_entrys_name_is_walss_id(data_set, tmp_path):
+    rows = [
+        "Faroese,far,", "Deuri,deu,", "German,deu,", "Fataleka,far,", "Mandarin Chinese,mnd,",
+        "Basque,bsq,basq1248",
+    ]  # fmt: skip
+    lines = ["language,code,glottocode,tone", *(f"{row},no" for row in rows)]
+    (tmp_path / "a.csv").write_text("\n".join(lines))
+    found = load_features(tmp_path / "a.csv", data_set("wals").parent)
+    assert found.languages == ("cmn", "der", "deu", "eus", "fao", "far")
+
+
+def test_walss_own_names_and_ids_give_its_languages(data_set, tmp_path):
+    entries = [lect for lect in read_structure(data_set("wals")).lects if lect.code]
+    rows = [f'"{lect.name}",{lect.id},F,A,no' for lect in entries if '"' not in lect.name]
+    (tmp_path / "a.csv").write_text("\n".join(["language,code,family,macroarea,tone", *rows]))
+    found = load_features(tmp_path / "a.csv", data_set("wals").parent)
+    right = {(lect.name, lect.code) for lect in entries}
+    # The rest have a name and an ID that ISO too gives to one language.
+    assert sum((lect.name, lect.code) in right for lect in found.lects) > 0.98 * len(found.lects)
+
+
+def test_a_table_whose_codes_fit_its_names_needs_no_data_set(tmp_path):
+    rows = [f"{row},F,A,no" for row in ("German,de", "Greek,ell", "Faroese (south),fao")]
+    (tmp_path / "a.csv").write_text("\n".join(["language,code,family,macroarea,tone", *rows]))
+    assert load_features(tmp_path / "a.csv", tmp_path).languages == ("deu", "ell", "fao")
+
+
+def test_a_name_that_is_only_a_dialects_says_whose(data_set, tmp_path, caplog):
+    (tmp_path / "a.csv").write_text("language,tone\nBangla,no\n")
+    load_features(tmp_path / "a.csv", data_set("glottolog").parent)
+    assert "Bangla is taken as a dialect of Samba Leko" in caplog.text

@@ -105,9 +105,9 @@ def test_known_values_are_kept_as_the_users_and_sway_the_rest(data, tmp_path):
         ("feature,value\n83A,1\n83A,2\n", "another value on line 2"),
         ("language,83A\nfra,1\n", "none for deu"),
         ("", "no values"),
-        ("language,83A\ndeu,1\n,2\n", "csv:3: this row names no language"),
+        ("language,83A\n,2\n", "csv:2: this row names no language"),
         ("Language_ID,Parameter_ID,Value\ndeu,83A,1\n", "WALS's ID of another language"),
-        ("lat,lon,83A\n120,0,1\n", "not on Earth"),
+        ("lat,lon\n120,0\n", "not on Earth"),
     ],
 )
 def test_a_mistake_in_known_values_is_named(data, tmp_path, text, message):
@@ -123,7 +123,7 @@ def test_a_mistake_in_known_values_is_named(data, tmp_path, text, message):
         "ID\tISO\tParameter_ID\tValue\nx\tnan\t81A\tNone\ny\tno\t83A\t2\n",
         ',language,81A,83A\n0,"nan",None,\n1, no ,NA,2.0',
         "language,feature,value,status\nnan,81A,None,given\nno,83A,2,\nno,81A,1,Predicted\n",
-        "language,feature,value,probability\nnan,81A,None,\nno,83A,2,\nno,81A,1,0.5\n",
+        "language,feature,value,probability\nnan,81A,None,\nno,83A,2,0.5\n",
         "sep=;\nLanguage;iso;81A;83A;notes\nMin, South;nan;None;;a, b, c\nNorsk;no;;2;d, e\n",
     ],
 )

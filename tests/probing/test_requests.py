@@ -198,8 +198,22 @@ def test_a_code_beside_its_entrys_name_is_walss_id(cut_down_data, tmp_path):
     assert not request.given[2].any()  # A dash is no value.
 
 
-def test_a_name_that_is_only_a_dialects_says_whose(cut_down_data, caplog):
+def test_a_name_that_is_only_a_dialects_says_whose(cut_down_data, tmp_path, caplog):
+    (tmp_path / "known.csv").write_text("language,81A\nSinglish,SVO\nLimburgan,SVO\n")
     with caplog.at_level("INFO"):
-        gathered(cut_down_data, "Bangla", "Limburgan")
-    (message,) = caplog.messages
-    assert message.startswith("Bangla is taken as a dialect of ")
+        gathered(cut_down_data, "Singlish", "Limburgan")
+        gathered(cut_down_data, known=tmp_path / "known.csv")
+    assert caplog.messages == ["Singlish is taken as a dialect of English (Indo-European)."] * 2
+
+
+def test_a_further_name_finds_its_language_or_lists_its_meanings(cut_down_data):
+    lookup = Lookup(read_structure(Location.of(cut_down_data / "wals")), cut_down_data)
+    names = "Western Farsi", "farsi, eastern", "Castilian", "Bengali"
+    assert [lookup.find(name).id for name in names] == ["prs", "dri", "spa", "ben"]
+    for name, meanings in {
+        "Farsi": r"Persian \(pes\), Dari \(prs\)",
+        "Bangla": r"Bengali \(ben\), Bangla \(\w{8}\) of Samba Leko",
+        "Greek": r"Greek \(Modern\) \(ell\).*Ancient Greek",
+    }.items():
+        with pytest.raises(TyposcopeError, match=f"may mean {meanings}"):
+            lookup.find(name)

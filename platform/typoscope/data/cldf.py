@@ -47,9 +47,9 @@ class Values:
     cells: NDArray[np.int64]  # [values, 3]: the table's row, the lect and the category
 
 
-def is_prediction(status: str, probability: str) -> bool:
+def is_prediction(status: str) -> bool:
     """What `impute` predicted is no evidence to probe or to learn from."""
-    return status.lower() == "predicted" or probability not in UNKNOWN_VALUES
+    return status.lower() == "predicted"
 
 
 def is_unknown(value: str, beside: Collection[str]) -> bool:
@@ -84,8 +84,8 @@ def read_structure(place: Location) -> Typology:
 
 
 def read_values(data_set: CldfDataSet) -> Values:
-    table, further = data_set.table("values"), ("Frequency", "Status", "Probability")
-    lects, features, texts, codes, frequencies, statuses, chances = table.read(
+    table, further = data_set.table("values"), ("Frequency", "Status")
+    lects, features, texts, codes, frequencies, statuses = table.read(
         "Language_ID", "Parameter_ID", optional=("Value", "Code_ID", *further)
     )
     if not any((*texts.texts, *codes.texts)):
@@ -94,8 +94,7 @@ def read_values(data_set: CldfDataSet) -> Values:
     separators = table.column("Value").separator, table.column("Code_ID").separator
     declared, meanings = _categories(data_set, written, *separators)
     index_of = {c: n for n, c in enumerate(dict.fromkeys(chain(declared, *meanings)))}
-    marks, marked = _combinations(statuses, chances)
-    is_evidence = np.array([not is_prediction(*mark) for mark in marks])[marked]
+    is_evidence = np.array([not is_prediction(text) for text in statuses.texts])[statuses.indices]
     # A row gives as many categories as its cell lists: nearly always one, or none.
     sizes = np.array([len(meaning) for meaning in meanings])
     rows = np.repeat(np.arange(len(kinds)), sizes[kinds] * is_evidence)

@@ -1,6 +1,7 @@
 """A user's table of languages' values: a row for each language, or a row for each value."""
 
 import logging
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,6 +17,7 @@ from typoscope.data.cldf import (
     read_values,
 )
 from typoscope.data.cldf_tables import CldfDataSet, is_cldf
+from typoscope.data.languages import language_code, match_languages, named_code, plain_name
 from typoscope.data.storage import Location
 from typoscope.data.tables import GAPS, names_row_numbers, plain_heading, read_table
 from typoscope.data.typology import Feature, Lect, Typology
@@ -47,13 +49,12 @@ _HEADINGS = {
     "longitude": ("longitude", "lon", "long"),
     "ignored": (
         "name", "note", "notes", "comment", "comments", "remarks", "source", "sources", "lid",
-        "subfamily", "country", "countries", "countrycodes",
+        "subfamily", "country", "countries", "countrycodes", "probability",
     ),
-    **{role: (role,) for role in ("family", "genus", "macroarea", "status", "probability")},
+    **{role: (role,) for role in ("family", "genus", "macroarea", "status")},
 }  # fmt: skip
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings}
 _NAMING = ("wals", "glottocode", "iso", "language", "reference")  # the most exact first
-_ABOUT = ("family", "genus", "macroarea", "latitude", "longitude")
 
 
 class Cell(NamedTuple):
@@ -112,7 +113,10 @@ def read_feature_table(file: Location) -> FeatureTable:
     if is_cldf(file):
         return _of_cldf(file)
     table = read_table(file, is_header=_is_header)
-    header, rows = table.header.cells, list(table.records())
+    overlong, unnamed = list[str](), list[str]()
+    header, rows = table.header.cells, list(table.records(overlong))
+    if len(overlong) > len(rows):  # The header may be at fault.
+        raise TyposcopeError(overlong[0])
     columns, features = _columns(header)
     if features and len(rows) > 1 and not columns.keys() & _NAMING:
         raise TyposcopeError(
@@ -127,10 +131,14 @@ def read_feature_table(file: Location) -> FeatureTable:
             for role, column in columns.items()
             if row[column] not in (GAPS if role in _NAMING else _NO_VALUE)
         }
-        name = _language(said, referred, f"{file}:{line}") if columns.keys() & _NAMING else ""
+        try:
+            name = _language(said, referred, f"{file}:{line}") if columns.keys() & _NAMING else ""
+        except TyposcopeError as error:
+            unnamed.append(str(error))
+            continue
         key = _lect_key(name, said, about.get(name, {}))
         about[key] = said | about.get(key, {"id": name})
-        if is_prediction(said.get("status", ""), said.get("probability", "")):
+        if is_prediction(said.get("status", "")):
             continue
         if features:
             cells += [Cell(key, header[column], row[column], line) for column in features]
@@ -140,10 +148,27 @@ def read_feature_table(file: Location) -> FeatureTable:
             value = value if value == "?" else said.get("category", value)
             cells.append(Cell(key, said.get("feature", ""), value, line))
     cells = undisputed(_known(cells), file, is_wide=bool(features))
-    if not cells and not any(said.keys() & _ABOUT for said in about.values()):
-        raise TyposcopeError(f"{file}: no values. {_SHAPES}")
-    lects = {key: _lect(said, file) for key, said in about.items()}
+    misplaced = [f"{file}: {fault}" for said in about.values() if (fault := _misplacement(said))]
+    lects = {key: _lect(said) for key, said in about.items()}
+    if not cells and not any(map(_is_described, lects.values())):
+        raise TyposcopeError([*unnamed, *misplaced, f"{file}: no values. {_SHAPES}"][0])
+    for faults, part in ((overlong, "row"), (unnamed, "row"), (misplaced, "place")):
+        if faults:
+            logger.warning("%s The %s is left out%s.", faults[0], part, _more(len(faults) - 1))
     return FeatureTable(file, lects, cells, is_wide=bool(features))
+
+
+def is_misfiled(own: Lect, entry: Lect) -> bool:
+    """Whether a row's code is the ID of this entry of WALS, and not ISO's for another language.
+
+    Beside the name Faroese, `far` is not Fataleka.
+    """
+    if own.code != entry.id or own.name == own.id or own.glottocode not in ("", entry.glottocode):
+        return False
+    code, named, codes = language_code(own.code), named_code(own.name), {entry.code, *entry.covers}
+    is_named = plain_name(own.name) == plain_name(entry.name)
+    is_named = is_named or bool(named and match_languages([named], codes))
+    return is_named and named != code and not match_languages([code], codes)
 
 
 def undisputed(cells: Sequence[Cell], file: Location, *, is_wide: bool = False) -> list[Cell]:
@@ -160,9 +185,13 @@ def undisputed(cells: Sequence[Cell], file: Location, *, is_wide: bool = False) 
         otherwise = ", or call two columns `feature` and `value`" if is_wide else ""
         raise TyposcopeError(f"{next(iter(disputes.values()))} Keep one of them{otherwise}.")
     if disputes:
-        rest = f", as are {len(disputes) - 1:,} more such cases" * (len(disputes) > 1)
+        rest = _more(len(disputes) - 1)
         logger.warning("%s Both are left out%s.", next(iter(disputes.values())), rest)
     return [cell for key, cell in first.items() if key not in disputes]
+
+
+def _more(cases: int) -> str:
+    return f", as are {cases:,} more such cases" if cases > 1 else ", as is one more" * cases
 
 
 def _of_cldf(place: Location) -> FeatureTable:
@@ -241,17 +270,32 @@ def _referred_languages(file: Location) -> dict[str, str]:
     return {key: next(filter(None, (*names, key))) for key, *names in rows}
 
 
-def _lect(said: Mapping[str, str], file: Location) -> Lect:
+def _lect(said: Mapping[str, str]) -> Lect:
     key = said["id"]
-    family, genus, macroarea, *place = (said.get(role, "") for role in _ABOUT)
-    latitude, longitude = map(_degrees, place, ("NS", "EW"))
-    if {*place} - {"", *DASHES} and not (abs(latitude) <= 90 and abs(longitude) <= 360):
-        raise TyposcopeError(
-            f"{file}: {key} lies at {', '.join(place)}, which is not on Earth. Give its latitude "
-            "and longitude in decimal degrees, such as 61.5 and -6.8."
-        )
+    family, genus, macroarea = (said.get(role, "") for role in ("family", "genus", "macroarea"))
     names = said.get("language", key), said.get("iso", ""), said.get("glottocode", "")
-    return Lect(key, *names, family, "", genus, macroarea, latitude, longitude)
+    return Lect(key, *names, family, "", genus, macroarea, *_place(said) or (math.nan, math.nan))
+
+
+def _is_described(lect: Lect) -> bool:
+    return bool(lect.family or lect.genus or lect.macroarea) or not math.isnan(lect.latitude)
+
+
+def _place(said: Mapping[str, str]) -> tuple[float, float] | None:
+    latitude = _degrees(said.get("latitude", ""), "NS")
+    longitude = _degrees(said.get("longitude", ""), "EW")
+    return (latitude, longitude) if abs(latitude) <= 90 and abs(longitude) <= 360 else None
+
+
+def _misplacement(said: Mapping[str, str]) -> str:
+    """What is wrong with a lect's place, if it is given one."""
+    place = [said.get(role, "?") for role in ("latitude", "longitude")]
+    if _place(said) or {*place} <= {"?", *DASHES}:
+        return ""
+    return (
+        f"{said['id'] or 'the language'} lies at {', '.join(place)}, which is not on Earth. Give "
+        "both its latitude and its longitude in decimal degrees, such as 61.5 and -6.8."
+    )
 
 
 def _degrees(text: str, sides: str) -> float:

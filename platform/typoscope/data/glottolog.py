@@ -48,6 +48,12 @@ class Glottolog:
         """A dialect's language, or else the lect itself."""
         return self.lects.get(self._languages.get(lect.glottocode, ""), lect)
 
+    def dialect_of(self, lect: Lect) -> str:
+        """The name and family of its language, if the lect is a dialect with no code of its own."""
+        language = self.language_of(lect)
+        is_dialect = language.glottocode != lect.glottocode and not lect.code
+        return f"{language.name} ({language.family})" * is_dialect
+
     def lineage(self, glottocode: str) -> tuple[str, ...]:
         """The Glottocodes from its family down to its language. Isolates have no tree."""
         language = self._languages.get(glottocode, glottocode)

@@ -86,6 +86,15 @@ def named_code(name: str) -> str | None:
     return _in_iso(name.replace("_", " ")) or _in_iso(plain_name(name).title())
 
 
+def fits_code(name: str, key: str) -> bool:
+    """Whether a name is ISO's for a code, or has all of that name's words, or only some of them."""
+    if not (code := _in_iso(language_code(key))):
+        return False
+    own, known = (set(re.findall(r"\w+", plain_name(text))) for text in (name, Lang(code).name))
+    named = named_code(name)
+    return macrolanguage(named) == macrolanguage(code) if named else own <= known or known <= own
+
+
 def plain_name(name: str) -> str:
     """Without case, accents or underscores."""
     parts = unicodedata.normalize("NFKD", name.replace("_", " ").casefold())

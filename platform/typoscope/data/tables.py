@@ -47,16 +47,23 @@ class Table:
         rows = split_rows(self._lines, self.delimiter, self.name)
         return (row for row in rows if row.line > self.header.line and any(row.cells))
 
-    def records(self) -> Iterator[Row]:
-        """The same rows, each with exactly one cell for each heading."""
+    def records(self, faults: list[str] | None = None) -> Iterator[Row]:
+        """The same rows, each with exactly one cell for each heading.
+
+        One with more is refused, or left out and described in `faults`.
+        """
         width = len(self.header.cells)
         for line, cells in self.rows():
-            if any(cells[width:]):
-                raise TyposcopeError(
-                    f"{self.name}:{line}: more cells than the header has. Put quotes around a "
-                    "value that holds the separator."
-                )
-            yield Row(line, cells[:width] + [""] * (width - len(cells)))
+            if not any(cells[width:]):
+                yield Row(line, cells[:width] + [""] * (width - len(cells)))
+                continue
+            fault = (
+                f"{self.name}:{line}: more cells than the header has. Put quotes around a value "
+                "that holds the separator."
+            )
+            if faults is None:
+                raise TyposcopeError(fault)
+            faults.append(fault)
 
 
 def read_table(file: Location, *, is_header: Callable[[list[str]], bool] | None = None) -> Table:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typoscope.data.cldf import read_structure
 from typoscope.data.cldf_tables import is_cldf
 from typoscope.data.download import fetch
-from typoscope.data.feature_tables import WALS_ID, read_feature_table
+from typoscope.data.feature_tables import WALS_ID, is_misfiled, read_feature_table
 from typoscope.data.glottolog import Glottolog
-from typoscope.data.languages import GLOTTOCODE, language_code
+from typoscope.data.languages import GLOTTOCODE, fits_code, language_code
 from typoscope.data.storage import Address, Location
 from typoscope.data.typology import Lect, Typology
 from typoscope.data.vector_files import read_vectors
@@ -65,11 +65,12 @@ def load_features(source: "Address | None", data: "Address | None") -> Typology:
 def _coded(lects: Sequence[Lect], data: "Address | None") -> list[Lect]:
     """A table's lects, with the codes that their names stand for."""
     entries = {}
-    if any(lect.id.startswith(WALS_ID) and not (lect.code or lect.glottocode) for lect in lects):
+    if any(map(_may_have_wals_id, lects)):
         entries = {WALS_ID + e.id: e for e in read_structure(fetch("wals", data=data)).lects}
 
     def coded(lect: Lect) -> Lect:
-        if (entry := entries.get(lect.id)) and not (lect.code or lect.glottocode):
+        entry = entries.get(WALS_ID + lect.code if lect.code else lect.id)
+        if entry and (is_misfiled(lect, entry) if lect.code else not lect.glottocode):
             return replace(entry, family=lect.family, genus=lect.genus, macroarea=lect.macroarea)
         if GLOTTOCODE.fullmatch(lect.id):
             lect = replace(lect, glottocode=lect.glottocode or lect.id)
@@ -79,10 +80,19 @@ def _coded(lects: Sequence[Lect], data: "Address | None") -> list[Lect]:
     return [coded(lect) for lect in lects]
 
 
+def _may_have_wals_id(lect: Lect) -> bool:
+    """A table whose codes fit its names is read without WALS."""
+    if lect.id.startswith(WALS_ID):
+        return not (lect.code or lect.glottocode)
+    return bool(lect.code) and lect.name != lect.id and not fits_code(lect.name, lect.code)
+
+
 def _completed(lect: Lect, glottolog: Glottolog, *, own_family: bool) -> Lect:
     found = glottolog.find(lect.glottocode) or glottolog.find(lect.code)
     if found is None and len(named := glottolog.named(lect.name)) == 1:
         found, lect = named[0], replace(lect, code="")
+        if language := glottolog.dialect_of(found):
+            logger.warning("%s is taken as a dialect of %s.", lect.name, language)
     if found is None:
         return lect
     return replace(

@@ -10,8 +10,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from typoscope.data.cldf_tables import CldfDataSet
 from typoscope.data.download import fetch
-from typoscope.data.feature_tables import WALS_ID
+from typoscope.data.feature_tables import WALS_ID, is_misfiled
 from typoscope.data.glottolog import Glottolog
 from typoscope.data.languages import (
     GLOTTOCODE,
@@ -63,7 +64,10 @@ class Lookup:
         if (code := spelt_code(key)) and (len(key) <= 3 or plain_name(key) not in self._by_name):
             return self._coded(code)
         named = self._named(key)
-        if len(named) != 1 and (meanings := self._choices(named) or self._meanings(key)):
+        others = self._also_called(key, named)
+        meanings = self._choices([*others, *named]) if named else self._meanings(key, others)
+        named = [*others, *named]
+        if len(meanings := list(dict.fromkeys(meanings))) > bool(named):
             raise AmbiguousLanguageError.of(key, meanings)
         # `Deu` is a code only when it is no name at all.
         return named[0] if named else self._coded(language_code(key))
@@ -71,8 +75,7 @@ class Lookup:
     def identify(self, own: Lect) -> Lect | None:
         """A lect of a user's table, by the most exact of its names that is known."""
         entry = self._by_id.get(own.id)
-        # Beside the name Faroese, `far` is WALS's ID, and not ISO's code for Fataleka.
-        if entry and own.id == own.code != own.name and self._is_misfiled(own, entry):
+        if entry and is_misfiled(own, entry):
             return entry
         is_copy = entry and (entry.name, entry.glottocode) == (own.name, own.glottocode)
         wals_id = WALS_ID + own.id if is_copy else own.id * own.id.startswith(WALS_ID)
@@ -94,9 +97,8 @@ class Lookup:
         if key.startswith(WALS_ID):
             return ""
         if (entry := self._by_id.get(lect.id)) is None:
-            language = self._glottolog.language_of(lect) if lect.glottocode else lect
-            dialect = f"{key} is taken as a dialect of {language.name} ({language.family})."
-            return dialect * (language.id != lect.id and not lect.code)
+            language = self._dialect_of(lect)
+            return language and f"{key} is taken as a dialect of {language}."
         twins = [e for e in self._entries if lect.code and lect.code in (e.code, *e.covers)]
         is_exact = lect.code == entry.code and not any(twin.covers for twin in twins)
         is_code = key.lower() == entry.glottocode or spelt_code(key)
@@ -129,14 +131,6 @@ class Lookup:
             "one that has none, give what is known of it with --known or --corpus."
         )
 
-    def _is_misfiled(self, own: Lect, entry: Lect) -> bool:
-        """Whether a row has an entry's name, and its code as ISO's would be another language."""
-        if plain_name(own.name) != plain_name(entry.name):
-            return False
-        code = language_code(own.code)
-        is_own = match_languages([code], {entry.code, *entry.covers})
-        return not is_own and named_code(own.name) != code
-
     def _named(self, name: str) -> list[Lect]:
         named = list(self._by_name.get(plain_name(name), ()))
         codes = {code for entry in named for code in (entry.code, *entry.covers)}
@@ -145,16 +139,41 @@ class Lookup:
             named += filter(None, [self._coded(code)])
         return named or list(filter(None, map(self._outside, self._glottolog.named(name))))
 
-    def _meanings(self, name: str) -> list[str]:
-        """The languages whose names hold this one."""
+    def _also_called(self, name: str, named: Sequence[Lect]) -> list[Lect]:
+        """The entries that WALS lists under this name too, unless it is a language's main name."""
+        if len(name) <= 3 or not all(map(self._dialect_of, named)):
+            return []
+        # A dialect is no rival of its own language.
+        own = {self._outside(self._glottolog.language_of(dialect)) for dialect in named}
+        keys = self._other_names.get(plain_name(name), set()) - {lect.id for lect in own if lect}
+        return [entry for entry in self._entries if entry.id in keys]
+
+    def _dialect_of(self, lect: Lect) -> str:
+        is_glottologs = lect.glottocode and not lect.code and lect.id not in self._by_id
+        return self._glottolog.dialect_of(lect) if is_glottologs else ""
+
+    def _meanings(self, name: str, others: Sequence[Lect]) -> list[str]:
+        """The `others`, and the languages whose names hold this one."""
         word = re.compile(rf"\b{re.escape(plain_name(name))}\b")
         alike = [e for known, named in self._by_name.items() if word.search(known) for e in named]
+        alike = [*others, *alike]
         codes = tuple(f"({entry.code})" for entry in alike)
         return [*self._choices(alike), *(c for c in candidates(name) if not c.endswith(codes))]
 
     @cached_property
     def _glottolog(self) -> Glottolog:
         return Glottolog(fetch("glottolog", data=self._data))
+
+    @cached_property
+    def _other_names(self) -> dict[str, set[str]]:
+        """The IDs of the entries that have each further name."""
+        wals, keys = CldfDataSet(fetch("wals", data=self._data)), defaultdict[str, set[str]](set)
+        if wals.has("language_names"):
+            for name, entries in wals.table("language_names").rows("Name", "Language_ID"):
+                head, _, modifier = name.partition(", ")  # as in `Farsi, Western`
+                for spelling in (name, f"{modifier} {head}".strip()):
+                    keys[plain_name(spelling)].update(entries.split())
+        return keys
 
     @cached_property
     def _spellings(self) -> Spellings:
@@ -195,7 +214,11 @@ class Lookup:
         return lect.code if is_first else WALS_ID + lect.id
 
     def _choices(self, lects: Sequence[Lect]) -> list[str]:
-        return [f"{lect.name} ({self._key(lect)})" for lect in lects]
+        return [
+            f"{lect.name} ({self._key(lect)})" + (language and f" of {language}")
+            for lect in lects
+            for language in [self._dialect_of(lect)]
+        ]
 
     def placed(self, lect: Lect) -> Lect:
         """Glottolog's language, in each of WALS's groups whose members' common clade holds it."""

@@ -75,6 +75,10 @@ def gather(
         asked = [(key, found[key]) for key in languages]
     else:
         asked = [(own[subject.sources[0]].name, subject) for subject in listed]
+        for key, (lect, sources, _) in asked:
+            # A code or a Glottocode says what is meant, and a name alone may not.
+            if own[sources[0]].id == key and (remark := lookup.remark(key, lect)):
+                logger.info("%s", remark)
     if known and not any(subject.sources for _, subject in asked):
         raise TyposcopeError(
             f"{known.file} has values for {listing(lect.name for lect in own.values())}, and none "
