@@ -116,7 +116,8 @@ def test_sub_maps_are_for_their_own_languages(cells, values):
 
 
 def test_languages_outside_wals(folder):
-    signed, spoken = impute("Nicaraguan Sign Language", "Limburgan")
+    signed, by_glottolog_alone, spoken = impute("Nicaraguan Sign Language", "Cena", "Limburgan")
+    assert by_glottolog_alone.predicted.keys() == signed.predicted.keys()
     assert sorted(signed.predicted) == ["139A", "140A"]
     assert spoken.attested == {}
     found = [spoken.predicted[key].value for key in ("13A", "85A", "90A", "112A")]

@@ -16,6 +16,7 @@ _NOT_FAMILIES = frozenset(
     {"arti1236", "book1242", "mixe1287", "pidg1258", "sign1238", "spee1234", "unat1236", "uncl1493"}
 )
 _BOOKKEEPING = "book1242"  # holds what Glottolog no longer takes to be a language
+_SIGNED = "sign1238"  # which WALS treats as a genus
 _COLUMNS = ("Name", "Family_ID", "Level", "Macroarea", "Latitude", "Longitude")
 
 
@@ -33,7 +34,8 @@ class Glottolog:
             if level != "family" or code:
                 top = family if family and family not in _NOT_FAMILIES else above or key
                 place = macroarea.partition(";")[0], coordinate(latitude), coordinate(longitude)
-                self.lects[key] = Lect(key, name, code, key, names.get(top, top), "", "", *place)
+                groups = names.get(top, top), "", "Sign Languages" * (family == _SIGNED)
+                self.lects[key] = Lect(key, name, code, key, *groups, *place)
         self.by_code = {lect.code: lect for lect in self.lects.values() if lect.code}
 
     def find(self, key: str) -> Lect | None:

@@ -240,5 +240,6 @@ class Lookup:
                 clades = Counter(clade for member in members for clade in lineage(member))
                 if {clade for clade, count in clades.items() if count == len(members)} <= set(own):
                     groups[level] = name
+        groups["genus"] = lect.genus or groups["genus"]
         place = language if np.isnan(lect.latitude) else lect
         return replace(lect, latitude=place.latitude, longitude=place.longitude, **groups)
