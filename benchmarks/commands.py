@@ -16,9 +16,9 @@ import requests
 
 import typoscope
 from measuring import TYPOSCOPE, best_of, data_set, measure, print_row
-from typoscope.data.cldf import read_structure
-from typoscope.data.storage import Location
-from typoscope.data.vectors import LanguageVectors
+from typoscope.core.vectors import LanguageVectors
+from typoscope.formats.cldf import read_structure
+from typoscope.formats.storage import Location
 from typoscope.runtime.head import free_port
 
 CONLLU_LIBRARY = "import conllu, sys; sum(map(len, conllu.parse_incr(open(sys.argv[1]))))"

@@ -32,7 +32,7 @@ class NoCluster:
 
 def one_process(out):
     sources = {"treebanks": data_set("ud-1.2"), "orderings": data_set("gd-orderings")}
-    with mock.patch("typoscope.experiments.featurize.Cluster", NoCluster):
+    with mock.patch("typoscope.directionality.store.featurize.Cluster", NoCluster):
         typoscope.featurize(**sources, out=out, split="train", synthetic="all")
 
 

@@ -10,21 +10,20 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence
 
 from measuring import TYPOSCOPE, data_set, measure, print_row
-from typoscope.data.storage import Location
-from typoscope.data.treebanks import find_treebanks
-from typoscope.directionality import gru
 from typoscope.directionality import settings as kinds
-from typoscope.directionality.models import fit_model
+from typoscope.directionality.models import fit_model, gru
+from typoscope.directionality.store.training_data import load_training_set
+from typoscope.embeddings.job.data import read_job_data
 from typoscope.embeddings.record import TrainingRecord
 from typoscope.embeddings.training import train_iteration
-from typoscope.experiments.embeddings.job_data import read_job_data
-from typoscope.experiments.job_files import load_job
-from typoscope.experiments.launch import Launch
-from typoscope.experiments.sources import choose_real, read_treebanks
+from typoscope.formats.storage import Location
+from typoscope.formats.treebanks import find_treebanks
 from typoscope.galactic.galaxy import Galaxy
 from typoscope.galactic.model import read_orderings
+from typoscope.galactic.sources import choose_real, read_treebanks
+from typoscope.jobs.files import load_job
+from typoscope.jobs.launch import Launch
 from typoscope.runtime.feature_store import FeatureStore
-from typoscope.runtime.training_data import load_training_set
 
 ONE_EPOCH = {"epochs": 1}
 GRU = kinds.GruSettings(training={"epochs": 1, "batch_size": 16, "optimizer": "rmsprop"})

@@ -8,8 +8,8 @@ from hypothesis import settings
 
 import typoscope.runtime  # noqa: F401  (switches telemetry off before any test imports MLflow)
 from helpers import FEATURES
-from typoscope.data.artificial import LANGUAGES, write_artificial_treebanks
-from typoscope.data.storage import Location
+from typoscope.datasets.artificial import LANGUAGES, write_artificial_treebanks
+from typoscope.formats.storage import Location
 from typoscope.runtime.cluster import Cluster
 
 os.environ["TYPOSCOPE_OFFLINE"] = "1"

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 
-from typoscope.data.corpus import Treebank, starts_of
-from typoscope.data.tags import TAG_INDEX, TAGS
+from typoscope.core.corpus import Treebank, starts_of
+from typoscope.core.tags import TAG_INDEX, TAGS
 
 FEATURES = ("13A", "81A", "83A", "85A", "86A")  # of the cut-down WALS
 COMMAND = [sys.executable, "-m", "typoscope"]

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import combinations, pairwise, permutations, product
 from statistics import fmean
 
-from typoscope.data.tags import TAGS
+from typoscope.core.tags import TAGS
 
 SYMBOLS = (*TAGS, "#")
 

@@ -7,7 +7,7 @@ it is first used.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from typoscope.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -26,23 +26,29 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from typoscope.data.catalogue import list_data
-    from typoscope.data.download import fetch
-    from typoscope.experiments.featurize import featurize
-    from typoscope.experiments.imputation.impute import impute
-    from typoscope.experiments.measure import measure
-    from typoscope.experiments.predict import predict
-    from typoscope.experiments.probe import probe
-    from typoscope.experiments.run import run
-    from typoscope.experiments.synthesize import synthesize
+    from typoscope.datasets.catalogue import list_data
+    from typoscope.datasets.download import fetch
+    from typoscope.directionality.measure import measure
+    from typoscope.directionality.predict import predict
+    from typoscope.directionality.store.featurize import featurize
+    from typoscope.galactic.synthesize import synthesize
+    from typoscope.imputation.impute import impute
+    from typoscope.jobs.run import run
+    from typoscope.probing.probe import probe
     from typoscope.runtime.recorded import export
     from typoscope.runtime.ui import ui
 
 _MODULES = {
     "export": "runtime.recorded",
-    "fetch": "data.download",
-    "impute": "experiments.imputation.impute",
-    "list_data": "data.catalogue",
+    "featurize": "directionality.store.featurize",
+    "fetch": "datasets.download",
+    "impute": "imputation.impute",
+    "list_data": "datasets.catalogue",
+    "measure": "directionality.measure",
+    "predict": "directionality.predict",
+    "probe": "probing.probe",
+    "run": "jobs.run",
+    "synthesize": "galactic.synthesize",
     "ui": "runtime.ui",
 }
 
@@ -50,7 +56,7 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'typoscope' has no attribute {name!r}")
-    return getattr(import_module(f"typoscope.{_MODULES.get(name, f'experiments.{name}')}"), name)
+    return getattr(import_module(f"typoscope.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -12,10 +12,10 @@ from typer.testing import CliRunner
 
 import typoscope
 from typoscope.cli import app
-from typoscope.data.artificial import write_artificial_treebanks
-from typoscope.data.vectors import LanguageVectors
-from typoscope.data.wals import read_wals
-from typoscope.experiments.job_files import load_job
+from typoscope.core.vectors import LanguageVectors
+from typoscope.datasets.artificial import write_artificial_treebanks
+from typoscope.datasets.wals import read_wals
+from typoscope.jobs.files import load_job
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted(ROOT.glob("docs/*.md"))]

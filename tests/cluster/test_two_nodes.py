@@ -15,10 +15,10 @@ from mlflow import MlflowClient
 
 from servers import RAY, ROOT, family_of, kill, on_a_private_disk, running, submission, wait_until
 from typoscope import TyposcopeError, export, predict, run
-from typoscope.data import download
-from typoscope.data.artificial import LANGUAGES, write_artificial_treebanks
-from typoscope.data.catalogue import INCOMPLETE, is_present
-from typoscope.data.storage import Location
+from typoscope.datasets import download
+from typoscope.datasets.artificial import LANGUAGES, write_artificial_treebanks
+from typoscope.datasets.catalogue import INCOMPLETE, is_present
+from typoscope.formats.storage import Location
 from typoscope.runtime.lease import lease
 
 BUCKET = Location("s3://typoscope")

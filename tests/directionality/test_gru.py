@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.stats import pmean
 from torch import nn
 
-from typoscope.directionality.gru import power_means
-from typoscope.directionality.recurrence import final_states
+from typoscope.directionality.models.gru import power_means
+from typoscope.directionality.models.recurrence import final_states
 
 
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=7), st.integers(0, 99))

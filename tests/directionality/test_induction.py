@@ -7,13 +7,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oracles import has_crossing_arcs
-from typoscope.data.conllu_reader import read_treebank
-from typoscope.data.corpus import Corpus
-from typoscope.data.tags import TAG_INDEX, TAGS
-from typoscope.directionality.induction.biases import counts_under_rules, rule_share, stop_estimates
-from typoscope.directionality.induction.dmv import GO, LEFT, RIGHT, STOP, Grammar, expected_counts
-from typoscope.directionality.induction.model import induce
+from typoscope.core.corpus import Corpus
+from typoscope.core.tags import TAG_INDEX, TAGS
+from typoscope.directionality.models.induction.biases import (
+    counts_under_rules,
+    rule_share,
+    stop_estimates,
+)
+from typoscope.directionality.models.induction.dmv import (
+    GO,
+    LEFT,
+    RIGHT,
+    STOP,
+    Grammar,
+    expected_counts,
+)
+from typoscope.directionality.models.induction.model import induce
 from typoscope.directionality.settings import InductionSettings
+from typoscope.formats.tagged.conllu import read_treebank
 
 SHAPES = ((17,), (2, 17, 17), (2, 17, 2, 2))
 

@@ -6,18 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import treebank_of
-from typoscope.data.corpus import Corpus
-from typoscope.data.tags import TAG_INDEX, TAGS
+from typoscope.core.corpus import Corpus
+from typoscope.core.tags import TAG_INDEX, TAGS
 from typoscope.directionality.assessment import with_wrong_tags
 from typoscope.directionality.intervals import Calibration
 from typoscope.directionality.label_probabilities import LabelCalibration
-from typoscope.directionality.labeller.lessons import UNSCORED, Lessons
-from typoscope.directionality.labeller.model import Labeller
-from typoscope.directionality.labeller.network import Network
-from typoscope.directionality.labeller.statistics import Texts, pair_counts
-from typoscope.directionality.labeller.training import TorchNetwork, initial_weights
+from typoscope.directionality.models.labeller.batches import UNSCORED, Lessons
+from typoscope.directionality.models.labeller.model import Labeller
+from typoscope.directionality.models.labeller.network import Network
+from typoscope.directionality.models.labeller.statistics import Texts, pair_counts
+from typoscope.directionality.models.labeller.training import TorchNetwork, initial_weights
+from typoscope.directionality.models.predictor import Vocabulary
 from typoscope.directionality.permutation import shows_order
-from typoscope.directionality.predictor import Vocabulary
 from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import BOUNDARY, SYMBOLS
 from typoscope.directionality.word_order import PATTERNS

@@ -10,9 +10,7 @@ from scipy.special import expit, logit
 
 from helpers import sentences_of, synthesized
 from typoscope import TyposcopeError
-from typoscope.data.conllu_reader import read_treebank_with_lines
-from typoscope.data.storage import Location
-from typoscope.data.treebanks import find_treebanks
+from typoscope.core.significance import paired_p_value
 from typoscope.directionality import settings as kinds
 from typoscope.directionality.evaluation import (
     binary_hits,
@@ -20,13 +18,15 @@ from typoscope.directionality.evaluation import (
     language_losses,
 )
 from typoscope.directionality.models import fit_model, load_model, save_model
-from typoscope.directionality.sentences import PADDING, fresh_sentences
+from typoscope.directionality.models.sentences import PADDING, fresh_sentences
+from typoscope.directionality.store import training_data
 from typoscope.directionality.tagger import retag
-from typoscope.experiments.sources import read_treebanks
-from typoscope.experiments.synthesis import fill_store, prepare_synthesis
-from typoscope.runtime import training_data
+from typoscope.formats.storage import Location
+from typoscope.formats.tagged.conllu import read_treebank_with_lines
+from typoscope.formats.treebanks import find_treebanks
+from typoscope.galactic.sources import read_treebanks
+from typoscope.galactic.synthesis import fill_store, prepare_synthesis
 from typoscope.runtime.feature_store import FeatureStore
-from typoscope.significance import paired_p_value
 
 FEW_FEATURES = {"thresholds": False, "truncated": False}
 HAND = kinds.HandSettings(

@@ -7,11 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oracles
-from typoscope.data.corpus import Corpus
-from typoscope.data.tags import TAGS
-from typoscope.directionality.features import expand
+from typoscope.core.corpus import Corpus
+from typoscope.core.tags import TAGS
 from typoscope.directionality.settings import FeatureSet
-from typoscope.directionality.windows import COUNT_TABLES, FRACTION_TABLES, window_statistics
+from typoscope.directionality.statistics.features import expand
+from typoscope.directionality.statistics.windows import (
+    COUNT_TABLES,
+    FRACTION_TABLES,
+    window_statistics,
+)
 
 tags = st.sampled_from(["NOUN", "VERB", "ADP", "X"]) | st.sampled_from(TAGS)
 sentences = st.integers(1, 45).flatmap(lambda n: st.lists(tags, min_size=n, max_size=n))

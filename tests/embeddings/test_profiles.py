@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from typoscope import export, run
-from typoscope.data.artificial import LANGUAGES, write_artificial_treebanks
-from typoscope.data.vector_files import read_vectors
+from typoscope.datasets.artificial import LANGUAGES, write_artificial_treebanks
 from typoscope.embeddings.profiles.factors import factors
 from typoscope.embeddings.profiles.morphology import paradigm_profile
 from typoscope.embeddings.profiles.sounds import lexical_likeness, split_sounds
+from typoscope.formats.vectors.files import read_vectors
 
 CODES = LANGUAGES[:8]
 AREAS = ("phonology", "morphology", "word-order")

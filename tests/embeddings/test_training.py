@@ -7,8 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from typoscope.data.storage import Location
-from typoscope.data.vectors import LanguageVectors
+from typoscope.core.vectors import LanguageVectors
 from typoscope.embeddings import training
 from typoscope.embeddings.examples import Example, Examples, TaskData, split_by_source
 from typoscope.embeddings.model import EmbeddingModel
@@ -16,6 +15,7 @@ from typoscope.embeddings.record import Iteration, TrainingRecord
 from typoscope.embeddings.settings import EmbeddingSettings, TrainingSettings
 from typoscope.embeddings.tasks import load_task
 from typoscope.embeddings.training import train_iteration
+from typoscope.formats.storage import Location
 
 START = LanguageVectors(("one", "two"), np.array([[1, 0], [0, 1]], np.float32))
 

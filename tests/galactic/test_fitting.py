@@ -3,7 +3,7 @@ import math
 import pytest
 
 from helpers import treebank_of
-from typoscope.data.conllu_reader import read_treebank
+from typoscope.formats.tagged.conllu import read_treebank
 from typoscope.galactic.fitting import FitSettings, fit_ordering, observed_orders
 from typoscope.galactic.likelihood import likelihood
 from typoscope.galactic.model import OrderingModel, read_orderings

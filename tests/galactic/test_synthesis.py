@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from helpers import sentences_of, synthesized, treebank_of, trees
 from oracles import has_crossing_arcs
 from typoscope import TyposcopeError, synthesize
-from typoscope.data.conllu_reader import read_treebank
-from typoscope.directionality.records import make_records, read_directions
+from typoscope.directionality.statistics.records import make_records, read_directions
+from typoscope.formats.tagged.conllu import read_treebank
 from typoscope.galactic.galaxy import Galaxy
 from typoscope.galactic.model import OrderingModel, read_orderings
 from typoscope.galactic.names import Language, galaxy_languages

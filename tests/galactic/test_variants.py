@@ -7,16 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import sentences_of, treebank_of, trees
-from typoscope.data.corpus import Treebank
+from typoscope.core.corpus import Treebank
 from typoscope.directionality.gold import Directions
-from typoscope.galactic.variants import forest
+from typoscope.galactic.variants import projectivized
 from typoscope.galactic.variants.drawing import VariantSource
 from typoscope.galactic.variants.settings import VariantSettings
 
 NOTHING = {name: 0 for name in VariantSettings.model_fields if name != "words"} | {"words": 200}
 SVO = [("NOUN", 2, "nsubj"), ("VERB", 0, "root"), ("DET", 4, "det"), ("NOUN", 2, "obj")]
 SOV = [("NOUN", 4, "nsubj"), ("NOUN", 4, "obj"), ("DET", 2, "det"), ("VERB", 0, "root")]
-forests = st.lists(st.lists(trees(), min_size=1, max_size=6), min_size=1, max_size=3)
+treebanks = st.lists(st.lists(trees(), min_size=1, max_size=6), min_size=1, max_size=3)
 
 
 def draw(languages, count=8, **chances):
@@ -32,7 +32,7 @@ def orders(variants):
 
 
 @settings(max_examples=25)
-@given(forests)
+@given(treebanks)
 def test_with_no_changes_every_sentence_is_a_real_one_crossing_arcs_included(languages):
     variants, _ = draw(languages, **NOTHING)
     real = [sentence for each in languages for sentence in each]
@@ -40,7 +40,7 @@ def test_with_no_changes_every_sentence_is_a_real_one_crossing_arcs_included(lan
 
 
 @settings(max_examples=25)
-@given(forests)
+@given(treebanks)
 def test_a_variant_is_made_of_whole_trees_whose_words_keep_their_heads(languages):
     variants, real = draw(languages, words=200, dropping=0.6, mirroring=0.6)
     drawn, origins = variants.trees, variants.origins
@@ -89,18 +89,18 @@ def test_each_edit_changes_what_it_should_and_nothing_else(edit):
 
 
 @settings(max_examples=25)
-@given(forests, st.integers(1, 12))
+@given(treebanks, st.integers(1, 12))
 def test_the_size_of_the_parts_in_which_treebanks_are_prepared_changes_nothing(languages, size):
     whole, _ = draw(languages, words=200, relabelling=0.5)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(forest, "PART_WORDS", size)
+        patch.setattr(projectivized, "PART_WORDS", size)
         parted, _ = draw(languages, words=200, relabelling=0.5)
     assert parted.trees.digest == whole.trees.digest
     np.testing.assert_array_equal(parted.origins, whole.origins)
 
 
 def test_preparing_treebanks_takes_under_60_bytes_a_word(monkeypatch):
-    monkeypatch.setattr(forest, "PART_WORDS", 10_000, raising=False)
+    monkeypatch.setattr(projectivized, "PART_WORDS", 10_000, raising=False)
     small = treebank_of([SVO, SOV] * 1250)
     VariantSource({"compiled": small}, VariantSettings())
     tracemalloc.start()

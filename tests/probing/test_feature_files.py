@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from typoscope import probe
-from typoscope.data.cldf import read_structure
-from typoscope.experiments.language_data import load_features
+from typoscope.datasets.language_data import load_features
+from typoscope.formats.cldf import read_structure
 
 CASES = Path(__file__).parents[1] / "cases"
 

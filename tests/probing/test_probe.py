@@ -12,14 +12,14 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from helpers import typoscope
 from typoscope import TyposcopeError, probe
-from typoscope.data.languages import language_code
-from typoscope.data.treebanks import find_treebanks
-from typoscope.data.typology import MISSING, Feature, Lect, Typology
-from typoscope.data.vectors import LanguageVectors
-from typoscope.data.wals import read_wals
+from typoscope.core.languages import language_code
+from typoscope.core.typology import MISSING, Feature, Lect, Typology
+from typoscope.core.vectors import LanguageVectors
+from typoscope.datasets.language_data import load_vectors
+from typoscope.datasets.wals import read_wals
 from typoscope.embeddings.tasks import load_task
-from typoscope.experiments.language_data import load_vectors
-from typoscope.probing.probe import Probe
+from typoscope.formats.treebanks import find_treebanks
+from typoscope.probing.cross_validation import Probe
 from typoscope.probing.similarity import triplet_distance, upgma
 
 

@@ -8,10 +8,10 @@ from sklearn.metrics import f1_score
 
 from helpers import typoscope
 from typoscope import TyposcopeError, probe
-from typoscope.data.typology import Feature, Lect, Typology
-from typoscope.data.vectors import LanguageVectors
-from typoscope.data.wals import read_wals
-from typoscope.probing.probe import Probe
+from typoscope.core.typology import Feature, Lect, Typology
+from typoscope.core.vectors import LanguageVectors
+from typoscope.datasets.wals import read_wals
+from typoscope.probing.cross_validation import Probe
 from typoscope.probing.scores import Difference
 
 

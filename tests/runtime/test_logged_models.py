@@ -17,11 +17,11 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from servers import ROOT
-from typoscope.data.storage import Location
-from typoscope.directionality.expected_count import ExpectedCount
 from typoscope.directionality.models import save_model
-from typoscope.directionality.predictor import Vocabulary
+from typoscope.directionality.models.expected_count import ExpectedCount
+from typoscope.directionality.models.predictor import Vocabulary
 from typoscope.directionality.settings import ExpectedCountSettings
+from typoscope.formats.storage import Location
 from typoscope.runtime.pyfunc import as_mlflow_model
 
 OLD = Path(__file__).with_name("logged-by-0.1.0")
@@ -34,7 +34,7 @@ import json, os, sys
 
 hidden, models = json.loads(sys.argv[1])
 sys.modules.update(dict.fromkeys(hidden))
-sys.path[:] = [entry for entry in sys.path if not os.path.exists(f"{entry}/typoscope/errors.py")]
+sys.path[:] = [entry for entry in sys.path if not os.path.exists(f"{entry}/typoscope/core")]
 from mlflow.pyfunc import load_model
 from pandas import DataFrame
 

@@ -19,8 +19,8 @@ from mlflow import MlflowClient
 from helpers import COMMAND
 from servers import alive, family_of, kill, on_a_private_disk, running, serving, wait_until
 from typoscope import TyposcopeError, run
-from typoscope.data.storage import Location
-from typoscope.experiments.directionality.recording import Recorder
+from typoscope.directionality.job.recording import Recorder
+from typoscope.formats.storage import Location
 from typoscope.runtime import lease as leases
 from typoscope.runtime.head import free_port
 from typoscope.runtime.lease import lease

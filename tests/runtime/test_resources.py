@@ -12,12 +12,12 @@ import torch
 
 from helpers import treebank_of
 from servers import ROOT
-from typoscope import neural
-from typoscope.data.corpus import Treebank
-from typoscope.data.storage import Location
+from typoscope.core import neural
+from typoscope.core.corpus import Treebank
 from typoscope.directionality.gold import Directions
-from typoscope.experiments.profiles import word_order
-from typoscope.experiments.profiles.schema import WordOrderSettings
+from typoscope.embeddings.profiles.job import word_order
+from typoscope.embeddings.profiles.job.schema import WordOrderSettings
+from typoscope.formats.storage import Location
 from typoscope.runtime.search import Trial, Tuning
 
 OLD_DRIVER = "CUDA initialization: The NVIDIA driver on your system is too old"
@@ -27,7 +27,7 @@ from typoscope.runtime.cluster import Cluster
 import ray
 
 def device(*_):
-    from typoscope.neural import best_device
+    from typoscope.core.neural import best_device
     return best_device().type
 
 ray.init = functools.partial(ray.init, num_gpus=1)

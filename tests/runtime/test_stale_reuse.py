@@ -11,9 +11,9 @@ import typoscope
 
 KEYS = """
 import numpy as np
-from typoscope.data.corpus import Treebank
-from typoscope.experiments.shards import RowInputs, plan_shards
-from typoscope.experiments.synthesis import Synthesis
+from typoscope.core.corpus import Treebank
+from typoscope.directionality.store.shards import RowInputs, plan_shards
+from typoscope.galactic.synthesis import Synthesis
 from typoscope.galactic.galaxy import Galaxy
 
 galaxy = Galaxy({"xx": Treebank(*np.zeros((4, 1)), ("root",))}, {}, False)
@@ -36,7 +36,7 @@ def printed(copy, script):
 
 def test_the_keys_of_fits_and_shards_change_with_any_file(copy):
     before = printed(copy, KEYS)
-    with (copy / "data/corpus.py").open("a") as file:
+    with (copy / "core/corpus.py").open("a") as file:
         file.write("EDITED = True\n")
     assert [old == new for old, new in zip(before, printed(copy, KEYS), strict=True)] == [False] * 2
 
@@ -46,7 +46,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from typoscope.kernels import inner_kernel
+from typoscope.core.kernels import inner_kernel
 
 SCALE, TABLE = 10, np.array([100, 200])
 
@@ -67,7 +67,7 @@ def make_pair():
 """
 CALLER = """
 from called import SCALE, TABLE, called
-from typoscope.kernels import kernel
+from typoscope.core.kernels import kernel
 
 @kernel
 def caller(pair):
@@ -116,8 +116,8 @@ def test_a_kernel_is_reused_after_edits_that_cannot_touch_it(call):
 
 EXTENDED = """
 import numpy as np
-from typoscope.directionality.lanes import LANES, fill, store
-from typoscope.kernels import kernel
+from typoscope.directionality.statistics.lanes import LANES, fill, store
+from typoscope.core.kernels import kernel
 
 @kernel
 def combine(out):

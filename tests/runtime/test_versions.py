@@ -8,17 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from typoscope import TyposcopeError, source, versions
-from typoscope.data.storage import Location
+from typoscope import TyposcopeError
+from typoscope.core import source, versions
+from typoscope.core.versions import Code, source_digest
+from typoscope.formats.storage import Location
 from typoscope.runtime.search import Trial, Tuning
-from typoscope.versions import Code, source_digest
 
 
 @pytest.fixture
 def copy(tmp_path, monkeypatch):
     """A copy of the package, which `digest` reads in place of the real one."""
     folder = shutil.copytree(
-        Path(source.__file__).parent,
+        Path(source.__file__).parents[1],
         tmp_path / "typoscope",
         ignore=shutil.ignore_patterns("__pycache__"),
     )
@@ -37,7 +38,7 @@ def digest():
 def test_editing_adding_moving_or_deleting_a_file_changes_the_digest(copy):
     digests = [digest()]
     assert digests == [source_digest()]
-    corpus, table = copy / "data/corpus.py", copy / "data/table.tsv"
+    corpus, table = copy / "core/corpus.py", copy / "core/table.tsv"
     for change in (
         lambda: corpus.write_bytes(corpus.read_bytes().replace(b"= -1", b"= -2")),
         lambda: (copy / "galactic/new.py").touch(),
@@ -84,15 +85,15 @@ def test_an_edit_counts_only_where_this_process_could_yet_load_it(copy, monkeypa
     monkeypatch.setattr(source, "FILES", {**source.FILES, "typoscope/unused.py": b""})
     begun = Code.running()
     assert begun.differences() == []
-    monkeypatch.setitem(sys.modules, "typoscope.directionality.kinds", None)
-    monkeypatch.delitem(sys.modules, "typoscope.directionality.constant", raising=False)
-    for name in ("errors.py", "unused.py", "directionality/constant.py"):
+    monkeypatch.setitem(sys.modules, "typoscope.directionality.models.kinds", None)
+    monkeypatch.delitem(sys.modules, "typoscope.directionality.models.constant", raising=False)
+    for name in ("core/errors.py", "unused.py", "directionality/models/constant.py"):
         (copy / name).write_text("edited")
-    assert begun.differences() == ["typoscope/directionality/constant.py"]
+    assert begun.differences() == ["typoscope/directionality/models/constant.py"]
 
 
 @pytest.mark.parametrize(
-    ("part", "name"), [("files", "typoscope/data/storage.py"), ("libraries", "numpy")]
+    ("part", "name"), [("files", "typoscope/formats/storage.py"), ("libraries", "numpy")]
 )
 def test_a_worker_with_other_code_computes_nothing(cluster, tmp_path, monkeypatch, part, name):
     def work(*_):

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from typoscope import __version__
-from typoscope.cli import corpora, data, gaps, jobs, treebanks, vectors
+from typoscope.cli import corpora, data, impute, jobs, probe, treebanks
 from typoscope.cli.messages import print_any_text, show_messages
-from typoscope.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -23,8 +23,8 @@ for command in (
     corpora.measure,
     treebanks.synthesize,
     treebanks.featurize,
-    vectors.probe,
-    gaps.impute,
+    probe.probe,
+    impute.impute,
     jobs.run,
     jobs.export,
     jobs.ui,

@@ -7,7 +7,7 @@ import typer
 
 import typoscope
 from typoscope.cli import options, output
-from typoscope.reports.tables import Table
+from typoscope.reporting.tables import Table
 
 Corpora = Annotated[
     list[str], typer.Argument(metavar="CORPUS...", help="Files, folders, or - for standard input.")
@@ -43,7 +43,7 @@ def predict(
 
     Example: typoscope predict tagged.conllu --plot order.png
     """
-    from typoscope.reports.prediction_tables import prediction_records, prediction_tables
+    from typoscope.directionality.prediction_tables import prediction_records, prediction_tables
 
     output.check_one_format(as_json, as_csv)
     predictions = typoscope.predict(
@@ -72,8 +72,8 @@ def measure(
 
     Example: typoscope measure en_ewt-ud-dev.conllu --json
     """
+    from typoscope.directionality.prediction_tables import RIGHT
     from typoscope.directionality.word_order import NAMES
-    from typoscope.reports.prediction_tables import RIGHT
 
     output.check_one_format(as_json, as_csv)
     measurements = typoscope.measure(*corpora, subtypes=subtypes)

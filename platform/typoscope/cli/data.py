@@ -6,7 +6,7 @@ import typer
 
 import typoscope
 from typoscope.cli import options, output
-from typoscope.reports.tables import Table
+from typoscope.reporting.tables import Table
 
 app = typer.Typer(no_args_is_help=True, help="List or fetch the public data sets.")
 

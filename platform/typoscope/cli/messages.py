@@ -7,7 +7,7 @@ import sys
 import time
 from typing import Any
 
-from typoscope.progress import Progress
+from typoscope.core.progress import Progress
 
 _QUIET_SECONDS, _LINE_SECONDS = 1.0, 10.0
 
@@ -21,7 +21,7 @@ def print_any_text() -> None:
 
 
 def _spell_out(error: UnicodeError) -> tuple[bytes, int]:
-    from typoscope.data.storage import legible
+    from typoscope.formats.storage import legible
 
     assert isinstance(error, UnicodeEncodeError)
     return legible(error.object[error.start : error.end]).encode(), error.end

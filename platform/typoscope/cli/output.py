@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from typoscope.reports.tables import Table
+from typoscope.reporting.tables import Table
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]

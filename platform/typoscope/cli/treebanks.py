@@ -9,7 +9,7 @@ import typer
 
 import typoscope
 from typoscope.cli import options, output
-from typoscope.reports.tables import Table
+from typoscope.reporting.tables import Table
 
 
 class Extra(StrEnum):

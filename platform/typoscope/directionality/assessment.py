@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from typoscope.data.corpus import Corpus, Treebank
-from typoscope.data.tags import TAGS
+from typoscope.core.corpus import Corpus, Treebank
+from typoscope.core.tags import TAGS
 from typoscope.directionality.evaluation import beside_truth
-from typoscope.directionality.labeller.model import Labeller
+from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.sizes import LABELLED_LENGTH, MIN_SENTENCES
 from typoscope.directionality.word_order import count_patterns, word_order
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import Treebank
+from typoscope.core.corpus import Treebank
 from typoscope.directionality.gold import Directions
 from typoscope.directionality.metrics import insensitive_errors
-from typoscope.directionality.predictor import Predictor, Vocabulary
+from typoscope.directionality.models.predictor import Predictor, Vocabulary
 
 
 def evaluate(model: Predictor, treebanks: Mapping[str, Treebank]) -> pd.DataFrame:

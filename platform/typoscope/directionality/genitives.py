@@ -7,7 +7,7 @@ hill*, and treebanks differ in which possessors get a subtype.
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import NO_HEAD, Treebank
+from typoscope.core.corpus import NO_HEAD, Treebank
 
 _POSSESSORS = (
     *("nmod:poss", "nmod:gen", "nmod:att", "nmod:gobj", "nmod:gsubj"),

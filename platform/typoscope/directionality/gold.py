@@ -7,8 +7,8 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import NO_HEAD, Treebank
-from typoscope.data.tags import TAGS, universal_relation
+from typoscope.core.corpus import NO_HEAD, Treebank
+from typoscope.core.tags import TAGS, universal_relation
 
 # What counts as a relation: its full label, its universal part, or its head's and its own tag.
 Labels = Literal["subtypes", "universal", "tag_pairs"]

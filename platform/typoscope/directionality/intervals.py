@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.settings import Settings
+from typoscope.core.settings import Settings
 
 COVERAGE = 0.9
 _RARE_WEIGHT = 0.003  # Added to each share in fitting, so that rare relations count too.

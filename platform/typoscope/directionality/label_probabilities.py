@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from typoscope.core.settings import Settings
 from typoscope.directionality.word_order import NO_DOMINANT_ORDER, VALUES
-from typoscope.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import Corpus
+from typoscope.core.corpus import Corpus
 from typoscope.directionality.sizes import BOUNDARY, MIN_SENTENCES, SYMBOLS
 
 _CUTS, _STARTS, _ITERATIONS = 64, 4, 20

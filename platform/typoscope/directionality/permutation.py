@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import Corpus, starts_of
+from typoscope.core.corpus import Corpus, starts_of
 from typoscope.directionality.sizes import BOUNDARY, MIN_SENTENCES, SYMBOLS
 
 _SHUFFLES = 64

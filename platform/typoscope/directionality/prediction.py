@@ -8,19 +8,19 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import Corpus
-from typoscope.data.tags import universal_relation
+from typoscope.core.corpus import Corpus
+from typoscope.core.errors import listing
+from typoscope.core.tags import universal_relation
 from typoscope.directionality.gold import UNKNOWN
-from typoscope.directionality.labeller.disagreement import Part, disagreeing_parts
-from typoscope.directionality.labeller.model import Labeller
-from typoscope.directionality.labeller.reading import Reading
-from typoscope.directionality.labeller.sample import Sample
-from typoscope.directionality.predictor import Predictor
+from typoscope.directionality.models.labeller.disagreement import Part, disagreeing_parts
+from typoscope.directionality.models.labeller.model import Labeller
+from typoscope.directionality.models.labeller.output import Reading
+from typoscope.directionality.models.labeller.sample import Sample
+from typoscope.directionality.models.predictor import Predictor
 from typoscope.directionality.release import Release
 from typoscope.directionality.settings import longest_read
 from typoscope.directionality.sizes import MIN_SENTENCES, require_evidence
 from typoscope.directionality.word_order import VALUES
-from typoscope.errors import listing
 
 logger = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from typoscope.core.settings import Settings
 from typoscope.directionality.intervals import Calibration
 from typoscope.directionality.label_probabilities import LabelCalibration
-from typoscope.settings import Settings
 
 
 def arc_shares(

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
 
+from typoscope.core.settings import Settings
 from typoscope.directionality.sizes import (
     LABELLED_LENGTH,
     MAX_LENGTH,
@@ -12,7 +13,6 @@ from typoscope.directionality.sizes import (
     WIDTHS,
 )
 from typoscope.galactic.variants.settings import VariantSettings
-from typoscope.settings import Settings
 
 FeatureClass = Literal["prevalence", "conditional", "joint", "pmi", "asymmetry"]
 CLASS_SIZES: dict[FeatureClass, int] = {

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from typoscope.data.corpus import Corpus
-from typoscope.data.tags import TAGS
-from typoscope.errors import TyposcopeError
+from typoscope.core.corpus import Corpus
+from typoscope.core.errors import TyposcopeError
+from typoscope.core.tags import TAGS
 
 BOUNDARY = len(TAGS)
 SYMBOLS = len(TAGS) + 1

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.svm import LinearSVC
 
-from typoscope.data.corpus import Treebank
+from typoscope.core.corpus import Treebank
 
 
 def retag(

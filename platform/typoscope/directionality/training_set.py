@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.directionality.gold import Directions, Labels
-from typoscope.directionality.windows import Statistics
+from typoscope.directionality.statistics.windows import Statistics
 from typoscope.galactic.galaxy import Galaxy
 from typoscope.galactic.names import Language
 

@@ -10,7 +10,7 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import NO_HEAD, Treebank
+from typoscope.core.corpus import NO_HEAD, Treebank
 from typoscope.directionality.genitives import genitives
 
 NO_DOMINANT_ORDER = "No dominant order"

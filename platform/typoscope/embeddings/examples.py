@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import starts_of
+from typoscope.core.corpus import starts_of
 
 _JOINER = "\t"  # No reader lets a tab into a symbol.
 _HELD_OUT_SHARE = 0.1

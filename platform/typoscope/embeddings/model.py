@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from typoscope.data.model_files import Arrays, ModelFormat
-from typoscope.data.storage import Address, Location
-from typoscope.data.vectors import LanguageVectors
+from typoscope.core.errors import TyposcopeError, listing
+from typoscope.core.neural import autocast, best_device, seeded
+from typoscope.core.vectors import LanguageVectors
 from typoscope.embeddings.alphabet import Alphabet
 from typoscope.embeddings.examples import Batch, Example, Examples
 from typoscope.embeddings.networks.base import TaskNetwork
@@ -21,8 +21,8 @@ from typoscope.embeddings.networks.seq2seq import Seq2Seq
 from typoscope.embeddings.networks.tagger import Tagger
 from typoscope.embeddings.settings import EmbeddingSettings
 from typoscope.embeddings.tasks import load_task
-from typoscope.errors import TyposcopeError, listing
-from typoscope.neural import autocast, best_device, seeded
+from typoscope.formats.model_files import Arrays, ModelFormat
+from typoscope.formats.storage import Address, Location
 
 FORMAT = ModelFormat("typoscope-embedding-model/1")
 _NETWORKS: dict[str, type[TaskNetwork]] = {

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from typoscope.data.storage import Location
-from typoscope.data.vectors import LanguageVectors, snapshot_file
+from typoscope.core.vectors import LanguageVectors, snapshot_file
 from typoscope.embeddings.settings import TrainingSettings
+from typoscope.formats.storage import Location
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from typoscope.settings import Settings
+from typoscope.core.settings import Settings
 
 Size = Annotated[int, Field(ge=2, le=4096)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]

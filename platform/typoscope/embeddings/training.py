@@ -10,12 +10,12 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from typoscope.data.vectors import LanguageVectors
+from typoscope.core.neural import autocast, best_device, rate_factor, seeded
+from typoscope.core.vectors import LanguageVectors
 from typoscope.embeddings.examples import Examples, TaskData
 from typoscope.embeddings.model import EmbeddingModel
 from typoscope.embeddings.record import Iteration, TrainingRecord, best_iteration
 from typoscope.embeddings.settings import EmbeddingSettings
-from typoscope.neural import autocast, best_device, rate_factor, seeded
 
 _MAX_GRADIENT = 5.0
 _VALIDATION_ITEMS = 5000  # about this many in all, and the same number from each language

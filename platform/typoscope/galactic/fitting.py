@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from typoscope.data.corpus import Treebank
+from typoscope.core.corpus import Treebank
+from typoscope.core.settings import Settings
 from typoscope.galactic.likelihood import likelihood
 from typoscope.galactic.model import (
     LONGEST_RUN,
@@ -24,7 +25,6 @@ from typoscope.galactic.weights import (
     run_counts,
     run_factors,
 )
-from typoscope.settings import Settings
 
 _MAX_RUNS = 20_000  # bounds the automaton's memory on the largest treebanks
 

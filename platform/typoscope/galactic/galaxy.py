@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from typoscope.data.corpus import Treebank
+from typoscope.core.corpus import Treebank
 from typoscope.galactic.substrate import Orderings, Substrate, usable_sentences
 
 

@@ -16,10 +16,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from typoscope.core.kernels import inner_kernel
 from typoscope.galactic.model import AFT, BFR, BI, BTW, LONGEST_RUN, PRE
 from typoscope.galactic.nodes import BOS, EOS, Bags
 from typoscope.galactic.weights import Weights
-from typoscope.kernels import inner_kernel
 
 MAX_SUB_BAGS = 2**12  # 12 different items, or many more with repeats
 MAX_CHOICES = 12

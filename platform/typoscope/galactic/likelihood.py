@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from typoscope.core.kernels import inner_kernel, kernel
 from typoscope.galactic.lattice import (
     HEAD,
     NO_EDGE,
@@ -19,7 +20,6 @@ from typoscope.galactic.lattice import (
 from typoscope.galactic.model import AFT, BFR, BI, BTW, LONGEST_RUN, PRE
 from typoscope.galactic.nodes import EOS, Bags
 from typoscope.galactic.weights import Weights
-from typoscope.kernels import inner_kernel, kernel
 
 
 class Likelihood(NamedTuple):

@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.storage import Address, Location
-from typoscope.errors import TyposcopeError, listing
+from typoscope.core.errors import TyposcopeError, listing
+from typoscope.formats.storage import Address, Location
 from typoscope.galactic.names import HeadKind
 
 PAIR_TEMPLATES = ("BFR", "BTW", "AFT", "PRE", "BI")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from typoscope.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError
 
 HeadKind = Literal["N", "V"]
 HEAD_KINDS: tuple[HeadKind, ...] = ("N", "V")

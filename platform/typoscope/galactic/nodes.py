@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import NO_HEAD, Treebank, starts_of
-from typoscope.data.tags import TAGS
-from typoscope.errors import TyposcopeError
+from typoscope.core.corpus import NO_HEAD, Treebank, starts_of
+from typoscope.core.errors import TyposcopeError
+from typoscope.core.tags import TAGS
 from typoscope.galactic.names import HeadKind
 from typoscope.galactic.trees import item_counts
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from typoscope.kernels import inner_kernel
+from typoscope.core.kernels import inner_kernel
 
 GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)  # the step between counters
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from typoscope.core.kernels import inner_kernel, kernel
 from typoscope.galactic.lattice import NO_EDGE, Lattice, build, with_lattice
 from typoscope.galactic.nodes import Bags
 from typoscope.galactic.random_bits import GOLDEN_GAMMA, scramble
 from typoscope.galactic.weights import Weights
-from typoscope.kernels import inner_kernel, kernel
 
 
 def draw_offsets(

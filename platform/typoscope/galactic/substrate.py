@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import NO_HEAD, Treebank
+from typoscope.core.corpus import NO_HEAD, Treebank
+from typoscope.core.kernels import kernel
 from typoscope.galactic.lattice import MAX_SUB_BAGS
 from typoscope.galactic.model import OrderingModel
 from typoscope.galactic.names import HEAD_KINDS, HeadKind, Language
@@ -16,7 +17,6 @@ from typoscope.galactic.nodes import Nodes, heads_of_kind, sub_bag_counts
 from typoscope.galactic.sampling import draw_offsets
 from typoscope.galactic.trees import crossed_arcs, depths, item_counts, subtree_sizes
 from typoscope.galactic.weights import mixture
-from typoscope.kernels import kernel
 
 Orderings = Mapping[tuple[str, HeadKind], OrderingModel]
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import NO_HEAD, Treebank
-from typoscope.kernels import kernel
+from typoscope.core.corpus import NO_HEAD, Treebank
+from typoscope.core.kernels import kernel
 
 
 def item_counts(treebank: Treebank) -> NDArray[np.int64]:

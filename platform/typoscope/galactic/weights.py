@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from typoscope.core.kernels import kernel
 from typoscope.galactic.model import (
     LONGEST_RUN,
     NO_SYMBOL,
@@ -14,7 +15,6 @@ from typoscope.galactic.model import (
     OrderingModel,
 )
 from typoscope.galactic.nodes import BOS, Alphabet
-from typoscope.kernels import kernel
 
 SUPERSTRATE_SHARE = 0.95
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from typoscope.data.typology import Feature
+from typoscope.core.typology import Feature
 
 Metric = Literal["accuracy", "f1"]
 System = Literal["accuracy", "baseline", "control"]  # the probe itself, and what it should beat

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import cosine, squareform
 
-from typoscope.data.languages import match_languages
-from typoscope.data.vectors import LanguageVectors
+from typoscope.core.languages import match_languages
+from typoscope.core.vectors import LanguageVectors
 
 
 def cosine_similarity(vectors: LanguageVectors, first: str, second: str) -> float:

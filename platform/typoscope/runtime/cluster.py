@@ -15,12 +15,12 @@ from typing import Any, Generic, Self, TypeVar
 
 import psutil
 
-from typoscope.data.storage import Location
-from typoscope.errors import RESUME, TyposcopeError, listing
+from typoscope.core.errors import RESUME, TyposcopeError, listing
+from typoscope.core.versions import Code
+from typoscope.formats.storage import Location
 from typoscope.runtime.isolation import LOOPBACK_ONLY, environment, private_home
 from typoscope.runtime.lease import lease
 from typoscope.runtime.processes import ended_with_us
-from typoscope.versions import Code
 
 logger = logging.getLogger(__name__)
 
@@ -228,7 +228,7 @@ def gpu_warning() -> str | None:
 
     if not ray.get_gpu_ids():
         return None
-    from typoscope.neural import gpu_fault
+    from typoscope.core.neural import gpu_fault
 
     if (fault := gpu_fault()) is None:
         return None

@@ -8,7 +8,7 @@ a rerun finds them. Rows that are no longer asked for move there too, and are re
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -18,14 +18,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from typoscope.data.outputs import not_ours
-from typoscope.data.storage import Address, Location
-from typoscope.directionality.records import TAG_ORDER
-from typoscope.errors import TyposcopeError
-from typoscope.progress import track
+from typoscope.core.errors import TyposcopeError
+from typoscope.core.progress import track
+from typoscope.core.settings import fingerprint
+from typoscope.formats.outputs import not_ours
+from typoscope.formats.storage import Address, Location
 from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.workspace import lasting
-from typoscope.settings import fingerprint
 
 logger = logging.getLogger(__name__)
 
@@ -83,6 +82,7 @@ class FeatureStore:
         wanted: Sequence[Shard[Spec]],
         make_rows: Callable[[Inputs, Sequence[Spec]], pa.Table],
         inputs: Inputs,
+        metadata: Mapping[str, str],
     ) -> int:
         """Make the store hold exactly the wanted rows, and return how many had to be computed."""
         spares = [file for file in self._spare.files() if _SHARD_NAME.fullmatch(file.name)]
@@ -102,7 +102,7 @@ class FeatureStore:
                 "Featurizing languages", sum(len(task[0].specs) for task in tasks)
             ) as advance:
                 for rows in cluster.map(
-                    partial(_write_shard, make_rows), cluster.share(inputs), tasks
+                    partial(_write_shard, make_rows, metadata), cluster.share(inputs), tasks
                 ):
                     advance(rows)
         self._publish(wanted, intact, held)
@@ -180,6 +180,7 @@ def _fingerprints(file: Location) -> list[str]:
 
 def _write_shard(
     make_rows: Callable[[Inputs, Sequence[Any]], pa.Table],
+    metadata: Mapping[str, str],
     inputs: Inputs,
     task: tuple[Shard, Sequence[Location], Location],
 ) -> int:
@@ -201,7 +202,7 @@ def _write_shard(
     numbers = [field.name for field in table.schema if pa.types.is_fixed_size_list(field.type)]
     sink = pa.BufferOutputStream()
     pq.write_table(
-        table.replace_schema_metadata({"format": FORMAT, "tags": TAG_ORDER}),
+        table.replace_schema_metadata({"format": FORMAT, **metadata}),
         sink,
         row_group_size=ROW_GROUP_SIZE,
         compression="zstd",

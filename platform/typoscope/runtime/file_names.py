@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from typoscope.data.storage import legible
-from typoscope.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError
+from typoscope.formats.storage import legible
 
 
 @contextmanager

@@ -19,8 +19,8 @@ from typing import Any
 
 import psutil
 
-from typoscope.data.storage import Location
-from typoscope.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError
+from typoscope.formats.storage import Location
 
 logger = logging.getLogger(__name__)
 

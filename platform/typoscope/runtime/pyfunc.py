@@ -18,9 +18,9 @@ import mlflow.pyfunc
 from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, Schema
 
-from typoscope import source
-from typoscope.data.storage import Location
-from typoscope.versions import library_versions
+from typoscope.core import source
+from typoscope.core.versions import library_versions
+from typoscope.formats.storage import Location
 
 Kind = Literal["directionality", "embeddings"]
 

@@ -18,7 +18,7 @@ class DirectionalityModel(PythonModel):
         self.model = load_model(context.artifacts["model"])
 
     def predict(self, context: Any, model_input: pd.DataFrame, params: Any = None) -> pd.DataFrame:
-        from typoscope.data.corpus import Corpus
+        from typoscope.core.corpus import Corpus
         from typoscope.directionality.settings import longest_read
         from typoscope.directionality.sizes import require_evidence
 

@@ -10,11 +10,11 @@ import mlflow.artifacts
 from mlflow import MlflowClient
 from mlflow.entities import Run
 
-from typoscope.data.storage import Address
-from typoscope.data.vectors import SNAPSHOTS, LanguageVectors, snapshot_file, snapshot_step
+from typoscope.core.errors import TyposcopeError, listing
+from typoscope.core.vectors import SNAPSHOTS, LanguageVectors, snapshot_file, snapshot_step
 from typoscope.directionality.models import load_model
-from typoscope.directionality.predictor import Predictor
-from typoscope.errors import TyposcopeError, listing
+from typoscope.directionality.models.predictor import Predictor
+from typoscope.formats.storage import Address
 from typoscope.runtime.isolation import environment
 from typoscope.runtime.tracking import BEST_STEP, connect, explaining
 from typoscope.runtime.workspace import Workspace

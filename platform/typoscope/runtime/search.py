@@ -17,12 +17,12 @@ from typing import Any, Generic, TypeVar
 
 from ray import tune
 
-from typoscope.data.storage import Location
-from typoscope.errors import TyposcopeError
-from typoscope.progress import track
+from typoscope.core.errors import TyposcopeError
+from typoscope.core.progress import track
+from typoscope.core.settings import fingerprint
+from typoscope.formats.storage import Location
 from typoscope.runtime.cluster import RETRIES, Cluster, Shared, explained, gpu_warning
 from typoscope.runtime.isolation import environment
-from typoscope.settings import fingerprint
 
 Inputs = TypeVar("Inputs")
 Task = TypeVar("Task")

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, PositiveFloat, model_validator
 
-from typoscope.settings import Settings
+from typoscope.core.settings import Settings
 
 _Bound = Annotated[int, Field(gt=-(2**62), lt=2**62)]
 

@@ -22,8 +22,8 @@ from mlflow.entities import LoggedModelOutput, Metric, Param, RunTag
 from mlflow.utils.validation import MAX_TAG_VAL_LENGTH
 from sqlalchemy.exc import SQLAlchemyError
 
-from typoscope.data.storage import Location
-from typoscope.errors import RESUME, TyposcopeError
+from typoscope.core.errors import RESUME, TyposcopeError
+from typoscope.formats.storage import Location
 from typoscope.runtime.interrupts import uninterrupted
 from typoscope.runtime.pyfunc import Kind, as_mlflow_model
 from typoscope.runtime.relocation import follow_move

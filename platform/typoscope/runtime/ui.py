@@ -4,8 +4,8 @@ import logging
 import socket
 import sys
 
-from typoscope.data.storage import Address
-from typoscope.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError
+from typoscope.formats.storage import Address
 from typoscope.runtime.processes import run_until_stopped
 from typoscope.runtime.tracking import connect, explaining
 from typoscope.runtime.workspace import Workspace

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
-from typoscope.data.outputs import content_of, not_ours
-from typoscope.data.storage import Address, Location, legible
-from typoscope.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError
+from typoscope.formats.outputs import content_of, not_ours
+from typoscope.formats.storage import Address, Location, legible
 
 ANOTHER_WORKSPACE = "Name another workspace (--workspace)"
 

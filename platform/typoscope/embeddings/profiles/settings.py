@@ -2,7 +2,7 @@
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from typoscope.settings import Settings
+from typoscope.core.settings import Settings
 
 
 class PhonologySettings(Settings):

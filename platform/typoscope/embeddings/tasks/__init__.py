@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Literal
 
-from typoscope.data.storage import Location
 from typoscope.embeddings.examples import Splits
+from typoscope.formats.storage import Location
 
 Symbols = Sequence[str]
 

@@ -1,9 +1,9 @@
 """Phonological reconstruction (§5.2): copy a word of an ASJP list."""
 
-from typoscope.data.storage import Location
-from typoscope.data.word_lists import read_asjp
+from typoscope.datasets.word_lists import read_asjp
 from typoscope.embeddings.examples import Example, Splits, split_by_source
 from typoscope.embeddings.tasks import Task, exact_match, letters
+from typoscope.formats.storage import Location
 
 
 def _read(folder: Location, seed: int) -> dict[str, Splits]:

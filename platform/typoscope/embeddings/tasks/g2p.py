@@ -2,10 +2,10 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from typoscope.data.storage import Location
-from typoscope.data.word_lists import read_wikipron
+from typoscope.datasets.word_lists import read_wikipron
 from typoscope.embeddings.examples import Example, Splits, split_by_source
 from typoscope.embeddings.tasks import Symbols, Task, letters
+from typoscope.formats.storage import Location
 
 _GOES_ON = "+"
 

@@ -1,9 +1,9 @@
 """Morphological inflection (§6.1), on the CoNLL-SIGMORPHON 2017 task's own splits."""
 
-from typoscope.data.storage import Location
-from typoscope.data.word_lists import read_inflections
+from typoscope.datasets.word_lists import read_inflections
 from typoscope.embeddings.examples import Example, Splits
 from typoscope.embeddings.tasks import Task, exact_match, letters
+from typoscope.formats.storage import Location
 
 
 def _read(folder: Location, seed: int) -> dict[str, Splits]:

@@ -1,9 +1,9 @@
 """Character language modelling (§3.1), on the UDHR or a folder of text files."""
 
-from typoscope.data.raw_text import read_texts
-from typoscope.data.storage import Location
 from typoscope.embeddings.examples import Example, Splits, split_by_source
 from typoscope.embeddings.tasks import Task, letters, matching_symbols
+from typoscope.formats.raw_text import read_texts
+from typoscope.formats.storage import Location
 
 _PIECE = 64  # characters in an item
 

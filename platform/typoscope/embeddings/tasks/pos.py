@@ -3,13 +3,13 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from typoscope.data.languages import language_code
-from typoscope.data.storage import Location
-from typoscope.data.tagged_text import read_corpus_with_forms
-from typoscope.data.tags import TAGS
-from typoscope.data.treebanks import TreebankFiles, find_treebanks
+from typoscope.core.languages import language_code
+from typoscope.core.tags import TAGS
 from typoscope.embeddings.examples import Example, Splits, split_by_source
 from typoscope.embeddings.tasks import Task, letters, matching_symbols
+from typoscope.formats.storage import Location
+from typoscope.formats.tagged.text import read_corpus_with_forms
+from typoscope.formats.treebanks import TreebankFiles, find_treebanks
 
 _MIN_SENTENCES, _MOST_TRAINING = 300, 1500
 

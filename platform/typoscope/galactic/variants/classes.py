@@ -10,8 +10,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.tags import TAGS, universal_relation
-from typoscope.galactic.variants.forest import Forest
+from typoscope.core.tags import TAGS, universal_relation
+from typoscope.galactic.variants.projectivized import Forest
 
 _EXTRAPOSED = "(extraposed)"
 # Annotation guidelines, not grammar, decide which way these point. They keep their real order.

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.corpus import NO_HEAD, Treebank
-from typoscope.data.tags import TAGS
+from typoscope.core.corpus import NO_HEAD, Treebank
+from typoscope.core.kernels import inner_kernel, kernel
+from typoscope.core.tags import TAGS
 from typoscope.galactic.random_bits import GOLDEN_GAMMA, scramble
 from typoscope.galactic.variants.classes import Classes
-from typoscope.galactic.variants.forest import MAX_WORDS, Forest
-from typoscope.galactic.variants.habits import Habits
+from typoscope.galactic.variants.ordering_parameters import Habits
 from typoscope.galactic.variants.plans import Plans, draw_plans
+from typoscope.galactic.variants.projectivized import MAX_WORDS, Forest
 from typoscope.galactic.variants.settings import VariantSettings
-from typoscope.galactic.variants.stock import FREE, HINGED, Stock, make_stock
-from typoscope.kernels import inner_kernel, kernel
+from typoscope.galactic.variants.token_table import FREE, HINGED, Stock, make_stock
 
 _TAGS = len(TAGS)
 _END = -1

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.data.tags import TAG_INDEX, TAGS
+from typoscope.core.tags import TAG_INDEX, TAGS
 from typoscope.galactic.variants.classes import Classes
-from typoscope.galactic.variants.habits import Habits
+from typoscope.galactic.variants.ordering_parameters import Habits
 from typoscope.galactic.variants.settings import VariantSettings
 
 _SMALLEST = 60  # words

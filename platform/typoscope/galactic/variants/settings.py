@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, NonNegativeFloat
 
-from typoscope.settings import Settings
+from typoscope.core.settings import Settings
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 

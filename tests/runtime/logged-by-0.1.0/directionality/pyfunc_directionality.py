@@ -5,8 +5,8 @@ from typing import Any
 import mlflow
 import pandas as pd
 from mlflow.pyfunc.model import PythonModel
-
 from typoscope.data.corpus import Corpus
+
 from typoscope.directionality.models import load_model
 from typoscope.directionality.settings import longest_read
 from typoscope.directionality.sizes import require_evidence

@@ -1,0 +1,50 @@
+"""The command that fills the gaps of WALS."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+import typoscope
+from typoscope.cli import options, output
+
+
+def impute(
+    languages: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[LANGUAGE]...", help="ISO 639 codes, Glottocodes or names."),
+    ] = None,
+    known: Annotated[
+        str | None, typer.Option(metavar="CSV", help="Your own values: language, feature, value.")
+    ] = None,
+    corpus: Annotated[
+        str | None, typer.Option("--corpus", metavar="CORPUS", help="The language's tagged text.")
+    ] = None,
+    vectors: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Vectors of this language and many others.")
+    ] = None,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Write CSV and CLDF here; all of WALS if none is named."),
+    ] = None,
+    data: options.Data = None,
+    as_json: output.AsJson = False,
+    as_csv: output.AsCsv = False,
+) -> None:
+    """Predict the WALS values that a language lacks, with probabilities.
+
+    Example: typoscope impute Faroese --known notes.csv
+    """
+    from typoscope.imputation.tables import imputed_records, imputed_tables
+
+    output.check_one_format(as_json, as_csv)
+    results = typoscope.impute(
+        *languages or (), known=known, corpus=corpus, vectors=vectors, out=out, data=data
+    )
+    if out:
+        typer.echo(f"Wrote completed.csv and cldf/ in {out}.", err=True)
+    if as_json:
+        return output.print_json([asdict(each) for each in results])
+    if as_csv:
+        return output.print_csv(imputed_records(results))
+    return output.print_tables([table for each in results for table in imputed_tables(each)])

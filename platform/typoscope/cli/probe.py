@@ -1,0 +1,61 @@
+"""The command that probes language vectors."""
+
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+import typer
+
+import typoscope
+from typoscope.cli import options, output
+
+
+def probe(
+    vectors: Annotated[
+        list[str],
+        typer.Argument(metavar="VECTORS...", help="word2vec text, CSV, TSV or Parquet files."),
+    ],
+    area: Annotated[
+        Literal["phonology", "morphology", "word-order", "all"], typer.Option(help="Of WALS.")
+    ] = "all",
+    protocol: Annotated[
+        Literal["strict", "family", "random"],
+        typer.Option(help="Train on other macroareas and families, on other families, or on any."),
+    ] = "strict",
+    classifier: Annotated[
+        Literal["1nn", "logistic"], typer.Option(help="The nearest neighbour, or regression.")
+    ] = "1nn",
+    features: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="A CLDF data set or a CSV table. [default: WALS]"),
+    ] = None,
+    seeds: Annotated[
+        int, typer.Option(min=1, max=100, help="Repeats, with other folds or shuffles.")
+    ] = 3,
+    data: options.Data = None,
+    as_json: output.AsJson = False,
+    as_csv: output.AsCsv = False,
+) -> None:
+    """Find which typological features language vectors encode.
+
+    Example: typoscope probe languages.vec --area word-order --classifier logistic
+    """
+    from typoscope.probing.tables import probe_records, probe_tables
+
+    output.check_one_format(as_json, as_csv)
+    first = typoscope.probe(
+        *vectors,
+        area=area,
+        protocol=protocol,
+        classifier=classifier,
+        features=features,
+        seeds=seeds,
+        data=data,
+    )
+    if first.not_estimable:
+        typer.echo(f"Not estimable. {first.not_estimable}", err=as_json or as_csv)
+    if as_json:
+        output.print_json(asdict(first))
+    elif as_csv:
+        output.print_csv(probe_records([first, *first.others]))
+    elif not first.not_estimable:
+        output.print_tables(probe_tables([first, *first.others]))

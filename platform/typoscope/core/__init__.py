@@ -1,0 +1,1 @@
+"""What every capability shares: corpora, typologies, vectors, language codes and errors."""

@@ -1,1 +1,0 @@
-"""Readers and writers of outside formats, storage, and the download catalogue."""

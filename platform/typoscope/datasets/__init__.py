@@ -1,0 +1,1 @@
+"""The catalogue of public data sets, their downloads, and a reader for each."""

@@ -1,0 +1,83 @@
+"""The treebanks that a job names: found, fetched if need be, read and checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from typoscope.core.corpus import Treebank
+from typoscope.core.errors import TyposcopeError
+from typoscope.core.progress import track
+from typoscope.core.typology import Typology
+from typoscope.datasets.artificial import write_artificial_treebanks
+from typoscope.datasets.download import locate
+from typoscope.datasets.wals import read_wals
+from typoscope.directionality.job.schema import DirectionalityJob
+from typoscope.directionality.sizes import MAX_LENGTH, MIN_SENTENCES, require_evidence
+from typoscope.formats.storage import Address, Location
+from typoscope.formats.tagged.text import read_corpus_with_forms
+from typoscope.formats.treebanks import TreebankFiles, find_treebanks
+from typoscope.galactic.sources import choose_real, read_treebanks
+from typoscope.jobs.schema import ARTIFICIAL
+from typoscope.runtime.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class JobData:
+    training: Mapping[str, Treebank]
+    test: Mapping[str, Treebank]
+    orderings: Location | None
+    retagged: Mapping[str, Treebank]  # the languages of the folds with a tagger's tags, if asked
+    tagger_accuracy: Mapping[str, float]
+    names: Mapping[str, str]  # each treebank's language
+    wals: Typology | None  # for scoring a release
+
+
+def read_job_data(
+    job: DirectionalityJob,
+    workspace: Workspace,
+    data: "Address | None",
+    max_length: int = MAX_LENGTH,
+) -> JobData:
+    if job.data.treebanks == ARTIFICIAL:
+        folder = workspace / ARTIFICIAL
+        write_artificial_treebanks(folder)
+    else:
+        folder = locate(job.data.treebanks, data=data)
+    found = find_treebanks(folder, split=job.data.split)
+    treebanks = read_treebanks(choose_real(found, [*job.listed_languages, *job.test], folder))
+    first_with: dict[str, str] = {}
+    for code, treebank in treebanks.items():
+        require_evidence(treebank, f"{folder}: {code}", max_length)
+        if (twin := first_with.setdefault(treebank.digest, code)) != code:
+            raise TyposcopeError(
+                f"{folder}: {twin} and {code} hold the same trees, so neither can be held out. "
+                "Leave one of them out of the job."
+            )
+    orderings = locate(job.data.orderings, data=data) if job.data.orderings else None
+    test = {code: treebanks.pop(code) for code in job.test}
+    retagged, accuracy = {}, {}
+    if job.tagger_sentences:
+        held_out = choose_real(found, [code for fold in job.folds for code in fold], folder)
+        with track("Training taggers", len(held_out)) as advance:
+            for each in held_out:
+                retagged[each.code], accuracy[each.code] = _retag(
+                    each, treebanks[each.code], job.tagger_sentences, job.seed
+                )
+                advance(1)
+    names = {each.code: each.language for each in found}
+    wals = job.release and job.release.wals
+    typology = read_wals(locate(wals, data=data)) if wals else None
+    return JobData(treebanks, test, orderings, retagged, accuracy, names, typology)
+
+
+def _retag(
+    found: TreebankFiles, treebank: Treebank, sentences: int, seed: int
+) -> tuple[Treebank, float]:
+    from typoscope.directionality.tagger import retag
+
+    _, forms = read_corpus_with_forms(*found.files)
+    if treebank.sentences < sentences + MIN_SENTENCES:
+        raise TyposcopeError(
+            f"{found.code} has {treebank.sentences} sentences, too few to train a tagger on "
+            f"{sentences} and tag the rest. Lower tagger_sentences."
+        )
+    return retag(treebank, forms, sentences=sentences, seed=seed)

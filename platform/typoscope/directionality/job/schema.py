@@ -1,0 +1,201 @@
+"""What a directionality job's file holds."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from typoscope.core.errors import listing
+from typoscope.core.settings import Settings
+from typoscope.directionality.gold import Labels
+from typoscope.directionality.settings import ModelSettings
+from typoscope.formats.treebanks import Split
+from typoscope.jobs.schema import Job, Name, Search
+
+Licence = Literal["CC BY 4.0", "CC BY-SA 3.0", "CC BY-SA 4.0", "public domain"]
+Code = Annotated[str, StringConstraints(pattern=r"^[^~@]+$")]
+Folds = tuple[Annotated[tuple[Code, ...], Field(min_length=1)], ...]
+
+
+class Data(Settings):
+    treebanks: str
+    """A data set's name, a folder, or `artificial` for the built-in artificial languages."""
+    split: Split = "all"
+    synthetic: Literal["all", "none"] | NonNegativeInt = "all"
+    """How much of the training languages' galaxy to add to them."""
+    orderings: str | None = None
+    """A data set's name or a folder. Without it the ordering models are fitted."""
+    release_filter: bool | None = None
+    """Leave out the sentences that the GD release does. On by default if `orderings` is given."""
+    max_in_memory: NonNegativeInt = 20_000
+    """With more languages than this (48 kB each), training streams them from Parquet."""
+
+
+class Published(Settings):
+    """A paper's figures for a system, which reports show beside ours."""
+
+    cv_loss: float | None = None
+    test_loss: float | None = None
+    noisy_cv_loss: float | None = None
+    binary_accuracy: float | None = None
+    loss: dict[str, float] = Field(default_factory=dict)
+    """By language."""
+    accuracy_by_language: dict[str, float] = Field(default_factory=dict)
+    accuracy_by_relation: dict[str, float] = Field(default_factory=dict)
+
+
+class System(Settings):
+    model: ModelSettings
+    synthetic: bool = True
+    """Train on the synthetic languages as well as the real ones."""
+    search: Search | None = None
+    final: bool = True
+    """Refit the best settings on all training languages, and score the test languages."""
+    combines: tuple[Name, Name] | None = None
+    """For a product: two earlier systems, whose best models become its experts."""
+    paper: Published = Published()
+
+
+class ReleaseSettings(Settings):
+    treebanks: dict[Licence, tuple[Code, ...]]
+    """The only ones that models may learn from. The folds' other treebanks are only scored."""
+    wals: str | None = "wals"
+    """A data set's name or a folder, against which word order is scored."""
+
+
+class DirectionalityJob(Job):
+    data: Data
+    relations: Labels = "subtypes"
+    families: dict[str, tuple[Code, ...]] = Field(default_factory=dict)
+    """Languages that are only ever held out together. A fold may name a family."""
+    folds: Folds = ()
+    """Training languages, in the groups that cross-validation holds out in turn."""
+    train: tuple[Code, ...] = ()
+    """Training languages that are never held out."""
+    test: tuple[Code, ...] = ()
+    split_languages: tuple[str, ...] = ()
+    """Languages, such as `la`, whose treebanks (`la`, `la_itt`) may be held out separately."""
+    tagger_sentences: PositiveInt | None = None
+    """Also score the folds on the output of a tagger trained on this many sentences (§7.4)."""
+    systems: dict[Name, System] = Field(min_length=1)
+    """The last is the job's main system, whose scores are `cv_loss` and `test_loss`."""
+    comparisons: tuple[tuple[Name, Name], ...] = ()
+    """Pairs of systems for permutation tests."""
+    release: ReleaseSettings | None = None
+    """Give the main system's final model intervals, a list of known languages and a card."""
+
+    @property
+    def listed_languages(self) -> list[str]:
+        """All but the test languages."""
+        return [*(code for fold in self.folds for code in fold), *self.train]
+
+    @property
+    def training_languages(self) -> list[str]:
+        allowed = self.release.treebanks.values() if self.release else [self.listed_languages]
+        return sorted(code for codes in allowed for code in codes)
+
+    @property
+    def reads_galaxy(self) -> bool:
+        """A labeller draws variants of its own."""
+        return any(
+            each.synthetic and each.model.kind != "labeller" for each in self.systems.values()
+        )
+
+    def searches(self) -> Mapping[tuple[str, ...], System]:
+        return {("systems", name): system for name, system in self.systems.items()}
+
+    def family_of(self, code: str) -> str:
+        return next((name for name, codes in self.families.items() if code in codes), code)
+
+    def releases(self, system: str) -> bool:
+        return self.release is not None and system == self.main_system
+
+    @field_validator("folds")
+    @classmethod
+    def _spell_out_families(cls, folds: Folds, earlier: ValidationInfo) -> Folds:
+        families = earlier.data.get("families", {})
+        return tuple(tuple(c for key in fold for c in families.get(key, [key])) for fold in folds)
+
+    @property
+    def main_system(self) -> str:
+        return list(self.systems)[-1]
+
+    @model_validator(mode="after")
+    def _languages_are_held_out(self) -> Self:
+        if len(self.folds) < 2 and not self.train:
+            raise ValueError("give at least two `folds`, or languages to `train` on")
+        uses = Counter([*self.listed_languages, *self.test])
+        if repeated := [code for code, count in uses.items() if count > 1]:
+            raise ValueError(
+                f"each language belongs to one fold or to test, unlike {listing(repeated)}"
+            )
+        groups = (*self.folds, self.train, self.test)
+        places = Counter(name for group in groups for name in {c.partition("_")[0] for c in group})
+        if split := sorted(n for n, k in places.items() if k > 1 and n not in self.split_languages):
+            raise ValueError(
+                f"treebanks of {listing(split)} are in different folds, or in both training and "
+                "test. Keep a language's treebanks together, or list it in split_languages"
+            )
+        for family, codes in self.families.items():
+            if sum(not set(codes).isdisjoint(group) for group in groups) > 1:
+                raise ValueError(f"the family {family} is split. Keep it in one fold")
+        return self
+
+    @model_validator(mode="after")
+    def _release_can_be_made(self) -> Self:
+        if self.release is None:
+            return self
+        main, licensed = self.systems[self.main_system], Counter(self.training_languages)
+        model = main.model
+        if model.kind != "labeller" or not model.word_layers or model.hedged or not main.final:
+            raise ValueError("a release's last system is a final, unhedged labeller of words")
+        if main.search and {"hedged", "word_layers"} & set(main.search.space):
+            raise ValueError("a release cannot search over hedged or word_layers")
+        if self.relations != "universal" or self.test:
+            raise ValueError("a release has `relations: universal`, and no `test`")
+        if odd := licensed - Counter(self.listed_languages):
+            raise ValueError(f"list a licensed treebank once, and in a fold, unlike {listing(odd)}")
+        if sum(not licensed.keys().isdisjoint(fold) for fold in self.folds) < 2:
+            raise ValueError("a release needs licensed treebanks in at least two folds")
+        return self
+
+    @model_validator(mode="after")
+    def _systems_fit_the_job(self) -> Self:
+        if unknown := {name for pair in self.comparisons for name in pair} - set(self.systems):
+            raise ValueError(f"comparisons name {listing(sorted(unknown))}, which is not a system")
+        if self.tagger_sentences and (self.relations == "tag_pairs" or not self.folds):
+            raise ValueError("tagger_sentences needs folds, and relations other than tag_pairs")
+        earlier: dict[str, System] = {}
+        for name, system in self.systems.items():
+            if not self.folds and (system.search or not system.final):
+                raise ValueError(f"{name} needs folds, to search or to be scored without `final`")
+            if system.model.kind == "induction" and self.relations != "tag_pairs":
+                raise ValueError(f"{name} induces unlabelled trees, so set relations to tag_pairs")
+            if system.model.kind == "labeller" and self.relations == "tag_pairs":
+                raise ValueError(f"{name} labels relations, so do not set relations to tag_pairs")
+            if system.combines and not _can_combine(system, earlier):
+                raise ValueError(
+                    f"{name} should be a product that combines two earlier hand or gru systems, "
+                    "with the same `synthetic` as theirs, and `final` only if they have it"
+                )
+            earlier[name] = system
+        return self
+
+
+def _can_combine(system: System, earlier: dict[str, System]) -> bool:
+    return system.model.kind == "product" and all(
+        expert is not None
+        and expert.model.kind in ("hand", "gru")
+        and expert.synthetic == system.synthetic
+        and (expert.final or not system.final)
+        for expert in map(earlier.get, system.combines or ())
+    )

@@ -1,0 +1,1 @@
+"""Window statistics of tag sequences, and the hand-engineered features made from them."""

@@ -1,0 +1,42 @@
+"""Fill a feature store with real and synthetic languages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from typoscope.directionality.statistics.records import TAG_ORDER, Extra
+from typoscope.directionality.store.shards import RowInputs, make_rows, plan_shards
+from typoscope.formats.tagged.conllu import read_treebank
+from typoscope.formats.treebanks import TreebankFiles
+from typoscope.galactic.names import Language
+from typoscope.galactic.synthesis import Synthesis
+from typoscope.runtime.cluster import Cluster
+from typoscope.runtime.feature_store import FeatureStore
+
+
+@dataclass(frozen=True)
+class Featurized:
+    store: str
+    real: int
+    synthetic: int
+    computed: int  # the rows that were not there already
+
+
+def fill_store(
+    cluster: Cluster,
+    store: FeatureStore,
+    synthesis: Synthesis,
+    *,
+    extras: Sequence[Extra] = (),
+    on_disk: Sequence[TreebankFiles] = (),
+) -> Featurized:
+    """A synthetic treebank that is on disk takes the place of a draw with the same name."""
+    real = synthesis.galaxy.treebanks
+    labels = {code: treebank.relation_names for code, treebank in real.items()}
+    if on_disk and not real:
+        labels = {str(on_disk[0].files[0]): read_treebank(*on_disk[0].files).relation_names}
+    stored = {Language.parse(each.code) for each in on_disk}
+    drawn = [language for language in synthesis.languages if language not in stored]
+    inputs = RowInputs(synthesis.galaxy, tuple(sorted(set(extras))), synthesis.seed, labels)
+    shards = plan_shards(inputs, drawn, on_disk, synthesis.substrate_words)
+    computed = store.update(cluster, shards, make_rows, inputs, {"tags": TAG_ORDER})
+    return Featurized(str(store.folder), len(real), len(drawn) + len(on_disk), computed)

@@ -1,0 +1,58 @@
+"""Probe each snapshot of the embeddings, and record it in MLflow as training goes."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+
+import pandas as pd
+
+from typoscope.core.typology import Typology
+from typoscope.core.vectors import snapshot_file
+from typoscope.embeddings.job.schema import Probing
+from typoscope.embeddings.record import TrainingRecord
+from typoscope.probing.cross_validation import Probe
+from typoscope.probing.scores import ProbeScores
+from typoscope.runtime.tracking import Run, metric_name
+
+
+def make_probes(
+    settings: Probing, typology: Typology, languages: Iterable[str]
+) -> dict[str, Probe]:
+    """The paper's three settings, less any that has too few languages for every feature."""
+    codes, seeds = tuple(languages), range(settings.seeds)
+    probes = {
+        "random": Probe(typology, codes, area=settings.area, protocol="random", seeds=seeds),
+        "family": Probe(typology, codes, area=settings.area, protocol="family", seeds=seeds),
+        "all": Probe(typology, codes, area="all", protocol="random", seeds=seeds),
+    }
+    return {name: probe for name, probe in probes.items() if probe.folds}
+
+
+@dataclass
+class SnapshotLog:
+    run: Run
+    record: TrainingRecord
+    probes: dict[str, Probe]  # none for a search trial, so that the probe cannot sway the choice
+    scores: list[dict[str, ProbeScores]] = field(default_factory=list)  # by iteration
+
+    def catch_up(self, last: int) -> None:
+        """Probe and record every iteration up to `last` that is stored."""
+        logged = self.run.steps_logged("validation_loss")
+        for step, iteration in list(enumerate(self.record.history()))[len(self.scores) : last + 1]:
+            vectors = self.record.snapshot(step)
+            scores = {name: probe.score(vectors) for name, probe in self.probes.items()}
+            self.scores.append(scores)
+            if step in logged:
+                continue
+            self.run.log_file(snapshot_file(step), vectors.to_parquet())
+            if scores:
+                table = pd.concat(
+                    [each.features.assign(setting=name) for name, each in scores.items()]
+                )
+                self.run.log_file(f"probes/step-{step}.parquet", table.to_parquet(index=False))
+            metrics = {
+                name: value for name, value in asdict(iteration).items() if value is not None
+            }
+            for name, each in scores.items():
+                means = each.by_seed().mean()
+                metrics |= {metric_name(f"probe_{key}", name): mean for key, mean in means.items()}
+            self.run.log(metrics=metrics, step=step)

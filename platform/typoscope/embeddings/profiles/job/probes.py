@@ -1,0 +1,78 @@
+"""Probe our vectors on each half of the families, and beside published ones."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from itertools import product
+from typing import Any, get_args
+
+import pandas as pd
+
+from typoscope.core.progress import track
+from typoscope.core.typology import Typology
+from typoscope.core.vectors import LanguageVectors
+from typoscope.datasets.wals import Area
+from typoscope.probing.classifiers import Classifier
+from typoscope.probing.cross_validation import Probe
+from typoscope.probing.folds import Protocol
+from typoscope.probing.probe import compare
+from typoscope.probing.scores import Difference
+from typoscope.runtime.cluster import Cluster
+
+OURS = "ours"
+
+
+@dataclass(frozen=True, eq=False)
+class Subjects:
+    ours: Mapping[Area, LanguageVectors]
+    published: Mapping[str, LanguageVectors]
+    wals: Typology
+    seeds: int
+
+
+def half_of(family: str) -> str:
+    """Methods were chosen on one half of the families, by a hash that was fixed beforehand."""
+    return "other half" if hashlib.sha256(family.encode()).digest()[0] % 2 else "choosing half"
+
+
+def run_probes(cluster: Cluster, subjects: Subjects) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Our scores by area, protocol, classifier and half; and every set's on common languages."""
+    tasks = list(product(subjects.ours, get_args(Protocol)))
+    own, common = [], []
+    with track("Probing", len(tasks)) as advance:
+        for ours, compared in cluster.map(_probe, cluster.share(subjects), tasks):
+            own += ours
+            common += compared
+            advance(1)
+    order = ["area", "protocol"]
+    first, second = (pd.DataFrame(rows) for rows in (own, common))
+    return first.sort_values(order, kind="stable"), second.sort_values(order, kind="stable")
+
+
+def _probe(subjects: Subjects, task: tuple[Area, Protocol]) -> tuple[list[Any], list[Any]]:
+    (area, protocol), seeds = task, range(subjects.seeds)
+    vectors, about = subjects.ours[area], {"area": area, "protocol": protocol}
+    folds = Probe(subjects.wals, vectors.languages, area=area, protocol=protocol, seeds=seeds)
+    own, families = [], set(folds.typology.families)
+    halves = {h: {f for f in families if half_of(f) == h} for h in ("choosing half", "other half")}
+    classifiers: tuple[Classifier, ...] = get_args(Classifier) if folds.folds else ()
+    for classifier in classifiers:
+        everything = folds.score(vectors, classifier)
+        for half, members in {"all": families, **halves}.items():
+            if len((scores := everything.within(members)).questions):
+                ours = scores.tally()
+                found = Difference.between(ours, scores.tally(folds.rival), folds.metric)
+                figures = {"score": float(ours.mean(folds.metric)), **asdict(found)}
+                size = {"languages": scores.questions["language"].nunique()}
+                own.append(about | {"classifier": classifier, "half": half} | size | figures)
+    common = [
+        about
+        | {"vectors": each.vectors, "languages": each.languages}
+        | {"score": each.f1 if folds.strict else each.accuracy}
+        | {"baseline": each.f1_baseline if folds.strict else each.baseline}
+        | {"p_value": each.against[OURS].p_value if OURS in each.against else None}
+        for each in compare(
+            {OURS: vectors, **subjects.published}, subjects.wals, area, protocol, "logistic", seeds
+        )
+    ]
+    return own, common

@@ -1,1 +1,0 @@
-"""Job schemas, and the recipes that join data, science and runtime."""

@@ -1,1 +1,0 @@
-"""Filling the gaps of WALS: the command, and the jobs that measure it."""

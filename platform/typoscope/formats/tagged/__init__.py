@@ -1,0 +1,1 @@
+"""Readers of tagged text and treebanks."""

@@ -1,0 +1,181 @@
+"""The values that WALS lacks for a language."""
+
+import logging
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from typoscope.core.errors import TyposcopeError, listing
+from typoscope.core.languages import match_languages
+from typoscope.core.typology import MISSING, Lect, Typology
+from typoscope.core.vectors import LanguageVectors
+from typoscope.datasets.download import fetch
+from typoscope.datasets.language_data import load_vectors
+from typoscope.datasets.wals import is_conditional
+from typoscope.formats.cldf import read_structure
+from typoscope.formats.feature_tables import read_feature_table
+from typoscope.formats.outputs import noting_inputs
+from typoscope.formats.storage import Address, Location
+from typoscope.imputation.cache import cached_imputer
+from typoscope.imputation.completed_table import completed_folder, write_completed
+from typoscope.imputation.completion import Completion, Observation, complete
+from typoscope.imputation.imputer import no_vectors
+from typoscope.imputation.kernels import Matrix, unit_vectors
+from typoscope.imputation.lookup import Lookup
+from typoscope.imputation.requests import Asked, Request, gather
+
+logger = logging.getLogger(__name__)
+
+_FEWEST_VECTORS = 20
+
+
+@dataclass(frozen=True)
+class AttestedValue:
+    name: str  # the feature's
+    value: str
+    source: str  # WALS or user
+    replaces: str | None = None  # WALS's value, if the user gave another
+
+
+@dataclass(frozen=True)
+class PredictedValue:
+    name: str
+    value: str
+    probability: float
+    probabilities: dict[str, float]  # of every value, the likeliest first
+    conditional: bool  # The feature is only for some languages, and this may not be one.
+
+
+@dataclass(frozen=True)
+class Imputation:
+    language: str
+    iso639_3: str  # of the language that was asked for, whose entry may stand for others too
+    glottocode: str
+    wals_id: str  # empty if WALS does not have the language
+    family: str
+    genus: str
+    attested: dict[str, AttestedValue] = field(default_factory=dict)  # by feature
+    predicted: dict[str, PredictedValue] = field(default_factory=dict)
+    requested: str = ""  # the code or name as it was given
+
+
+@noting_inputs()
+def impute(
+    *languages: str,
+    known: "Address | None" = None,
+    corpus: "Address | None" = None,
+    vectors: "Address | None" = None,
+    out: "Address | None" = None,
+    data: "Address | None" = None,
+) -> list[Imputation]:
+    """Predict each missing feature of some languages, given by ISO 639 code, Glottocode or name.
+
+    There is one result for each, in the same order.
+
+    `known` is a table of further values, `corpus` one language's tagged text, and `vectors` a file
+    that also covers many of WALS's languages. `out` is a folder for the result as CSV and CLDF. If
+    no language is named, that holds all of WALS, and only the languages of `known` are returned.
+    """
+    if not all(isinstance(language, str) for language in languages):
+        raise TyposcopeError('Give each language as an argument: impute("deu", "fra").')
+    if corpus is not None and len(languages) != 1:
+        raise TyposcopeError("A corpus is of one language. Name it, with a code or any new name.")
+    if not (languages or known or out):
+        raise TyposcopeError("Name a language, or a folder for the whole completed table (--out).")
+    wals = read_structure(fetch("wals", data=data))
+    table = None if known is None else read_feature_table(Location.of(known))
+    options = {"described": corpus is not None, "everything": out is not None}
+    request = gather(wals, Lookup(wals, data), languages, table, **options)
+    observed = {} if corpus is None else _observe(corpus, wals)
+    if differing := [
+        wals.features[column].id
+        for column, seen in observed.items()
+        if (number := request.table.values[0, column]) != MISSING
+        and seen.likelihoods[number] < max(seen.likelihoods.values())
+    ]:
+        logger.warning(
+            "The corpus suggests other values than those known for %s.", listing(differing)
+        )
+    if vectors is None:
+        of_wals, of_asked = no_vectors(wals), no_vectors(request.table)
+    else:
+        of_wals, of_asked = _aligned(
+            load_vectors(vectors, wals, data), vectors, wals, request.table
+        )
+    if out is not None:
+        completed_folder(Location.of(out)).check()
+    completion = complete(
+        cached_imputer(wals, of_wals), request.table, request.given, of_asked, observed
+    )
+    if out is not None:
+        write_completed(completion, request.entries, Location.of(out))
+    return [_imputation(completion, request, asked) for asked in request.asked]
+
+
+def _observe(corpus: Address, wals: Typology) -> dict[int, Observation]:
+    from typoscope.directionality.label_probabilities import OTHER
+    from typoscope.directionality.models import load_model
+    from typoscope.directionality.predict import predict
+
+    first, *others = predict(corpus)
+    if others:
+        raise TyposcopeError(f"{corpus} holds several treebanks. Give those of one language.")
+    release = load_model().release
+    assert release is not None
+    assert release.labels is not None
+    observed = {}
+    for column, feature in enumerate(wals.features):
+        if found := first.features.get(feature.id):
+            ratios = release.labels.likelihoods(feature.id, found.probabilities)
+            observed[column] = Observation(
+                {number: ratios.get(name, ratios[OTHER]) for number, name in feature.values}
+            )
+    return observed
+
+
+def _aligned(
+    vectors: LanguageVectors, source: Address, wals: Typology, asked: Typology
+) -> tuple[Matrix, Matrix]:
+    """A row for each lect of the two tables, of zeros if it has no vector."""
+    values = np.vstack([unit_vectors(vectors.values), np.zeros_like(vectors.values[:1])])
+    row_of, tables = {code: row for row, code in enumerate(vectors.languages)}, []
+
+    def vector_row(language: str, lect: Lect) -> int:
+        """One at a time, since Serbian and Croatian may both take Serbo-Croatian's vector."""
+        matches = (match_languages([code], row_of).get(code) for code in (language, *lect.covers))
+        return next((row_of[match] for match in matches if match), -1)
+
+    for table in (wals, asked):
+        tables.append(values[list(map(vector_row, table.languages, table.lects))])
+    if (count := int(tables[0].any(axis=1).sum())) < _FEWEST_VECTORS:
+        raise TyposcopeError(
+            f"{source} has {count} of WALS's languages, and what vectors say is learnt from at "
+            f"least {_FEWEST_VECTORS}. Give vectors for more languages, keyed by ISO 639 code."
+        )
+    if not tables[1].any():
+        raise TyposcopeError(
+            f"{source} has no vector for {asked.lects[0].name}. Leave out --vectors."
+        )
+    return tables[0], tables[1]
+
+
+def _imputation(completion: Completion, request: Request, asked: Asked) -> Imputation:
+    lect = completion.known.lects[row := asked.row]
+    keys = lect.name, lect.code, lect.glottocode, request.entries[row]
+    result = Imputation(*keys, lect.family, lect.genus, requested=asked.key)
+    for column, feature in enumerate(completion.known.features):
+        names, guesses = dict(feature.values), completion.guesses.get(column)
+        if (number := completion.known.values[row, column]) in names:
+            source = "user" if completion.given[row, column] else "WALS"
+            replaced = names.get(request.attested[row, column]) if source == "user" else None
+            result.attested[feature.id] = AttestedValue(
+                feature.name, names[number], source, replaced
+            )
+        elif guesses is not None and row in guesses.rows:  # The feature may not apply to it.
+            chances = guesses.probabilities[np.searchsorted(guesses.rows, row)]
+            order = np.argsort(-chances, kind="stable")
+            ranked = {names[guesses.numbers[n]]: float(chances[n]) for n in order}
+            result.predicted[feature.id] = PredictedValue(
+                feature.name, *next(iter(ranked.items())), ranked, is_conditional(feature.id)
+            )
+    return result

@@ -1,0 +1,1 @@
+"""Imputation jobs: choose settings on held-out languages, and score the imputer."""

@@ -1,0 +1,100 @@
+"""One launch of a job: its parent run in MLflow, and the results and report that it ends with."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from typoscope.core.settings import fingerprint, flatten
+from typoscope.core.versions import code_versions
+from typoscope.formats.outputs import OutputFolder, files_under
+from typoscope.formats.storage import Address, Location
+from typoscope.jobs.results_folder import FORMAT, MODEL, REPORT, RESULTS
+from typoscope.jobs.schema import Job
+from typoscope.reporting.html import Plot, Report, render
+from typoscope.reporting.tables import SearchTable, Table
+from typoscope.runtime.cluster import Cluster
+from typoscope.runtime.tracking import ROLE, Run, Tracker
+from typoscope.runtime.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a job's own work returns."""
+
+    findings: Any  # tables and predictions, for use from Python
+    metrics: dict[str, float]
+    details: dict[str, Any]  # further entries of results.json
+    summary: Sequence[Table]
+    sections: Iterable[Table | Plot]  # the rest of the report
+
+
+@dataclass(frozen=True)
+class Results:
+    job: Job
+    findings: Any
+    summary: Sequence[Table]
+    folder: Location  # holds results.json, report.html and the main model
+    document: dict[str, Any]  # the content of results.json
+    following: list["Results"] = field(default_factory=list)  # of the jobs in `then`
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return self.document["metrics"]
+
+
+@dataclass(frozen=True, eq=False)
+class Launch:
+    job: Job
+    cluster: Cluster
+    workspace: Workspace
+    folder: Location  # an empty draft for the job's files, which `record` publishes
+    data: "Address | None"
+    outputs: Sequence[OutputFolder] = ()  # this job's results folder, then those of later jobs
+
+    @cached_property
+    def tracker(self) -> Tracker:
+        """Its first use claims the workspace, so a job with a mistake in it leaves none behind."""
+        for output in self.outputs:  # The job has read its inputs by now.
+            output.check()
+        self.cluster.claim(self.workspace.root, f"the job {self.job.name}")
+        return Tracker(self.workspace, self.job.name, self.job.description)
+
+    def record(self, data: Mapping[str, Any], work: Callable[[Run], Outcome]) -> Results:
+        """Do the work under a parent run, which the same job, source code and data would reuse."""
+        job, versions = self.job.model_dump(mode="json"), {"code": code_versions(), "data": data}
+        key = fingerprint(json.dumps(job), versions)  # As text, since the order of systems counts.
+        with self.tracker.run(key, f"{self.job.name}-{key[:6]}") as run:
+            # Under a prefix, these stay apart from the settings that trials are compared on.
+            shared = {
+                name: value for name, value in job.items() if name not in ("systems", "paper")
+            }
+            run.log(params=flatten(shared, "job."), tags={ROLE: "launch"})
+            outcome = work(run)
+            provenance = {"job": job, "versions": versions, "mlflow_run": run.id}
+            document = {
+                "format": FORMAT,
+                "metrics": outcome.metrics,
+                **outcome.details,
+                **provenance,
+            }
+            sections = [*outcome.summary, *outcome.sections]
+            report = Report(
+                self.job.name, self.job.description, sections, json.dumps(provenance, indent=1)
+            )
+            files = {
+                REPORT: render(report),
+                RESULTS: json.dumps(document, indent=1, allow_nan=False),
+            }
+            pages = {name: text.encode() for name, text in files.items()}
+            # An earlier launch's model is not the one that these results describe.
+            self.outputs[0].write(files_under(self.folder) | pages, outdated=MODEL)
+            if not run.finished:
+                run.log(metrics=outcome.metrics, tags=flatten(code_versions(), "version."))
+                run.describe(each.winner() for each in sections if isinstance(each, SearchTable))
+                for name, content in pages.items():
+                    run.log_file(name, content)
+        return Results(
+            self.job, outcome.findings, outcome.summary, self.outputs[0].folder, document
+        )

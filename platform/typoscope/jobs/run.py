@@ -1,0 +1,85 @@
+"""Run a job."""
+
+import tempfile
+from collections.abc import Sequence
+from pkgutil import resolve_name
+
+from typoscope.core.errors import TyposcopeError, cause_of
+from typoscope.datasets.artificial import artificial_output
+from typoscope.directionality.job.schema import DirectionalityJob
+from typoscope.embeddings.job.schema import EmbeddingJob
+from typoscope.embeddings.profiles.job.schema import ProfileJob
+from typoscope.formats.outputs import OutputFolder, noting_inputs
+from typoscope.formats.storage import Address, Location
+from typoscope.imputation.job.schema import ImputationJob
+from typoscope.jobs.files import load_job
+from typoscope.jobs.launch import Launch, Results
+from typoscope.jobs.results_folder import results_folder
+from typoscope.jobs.schema import ARTIFICIAL, Job
+from typoscope.runtime.cluster import Cluster
+from typoscope.runtime.file_names import names_fit_for_ray
+from typoscope.runtime.interrupts import interrupts_uncovered
+from typoscope.runtime.workspace import ANOTHER_WORKSPACE, Workspace, lasting
+
+# Each is imported on use, so that a job waits only for its own libraries.
+_RECIPES: dict[type[Job], str] = {
+    DirectionalityJob: "directionality.job.launch:launch_directionality",
+    EmbeddingJob: "embeddings.job.launch:launch_embeddings",
+    ImputationJob: "imputation.job.launch:launch_imputation",
+    ProfileJob: "embeddings.profiles.job.launch:launch_profiles",
+}
+
+
+@noting_inputs()
+def run(
+    job: Address,
+    *,
+    overrides: Sequence[str] = (),
+    out: "Address | None" = None,
+    workspace: "Address | None" = None,
+    data: "Address | None" = None,
+    workers: int | None = None,
+) -> Results:
+    """Run a job, given by name or path. Running it again does only what is left to do.
+
+    Each of the `overrides` is `dotted.key=value`. They apply to this job, and not to those that it
+    names in `then`, whose results go into folders of their own under `out`.
+    """
+    first, place = load_job(job, overrides), Workspace.at(workspace)
+    later = [load_job(name) for name in first.then]
+    folder = lasting(out) if out else place / "results" / first.name
+    place.require_tracking()
+    jobs = [first, *later]
+    outputs = [results_folder(job, folder if job is first else folder / job.name) for job in jobs]
+    for output in outputs:
+        output.check()
+    if any(map(_is_artificial, jobs)):
+        artificial_output(place / ARTIFICIAL, ANOTHER_WORKSPACE).check()
+    with names_fit_for_ray(), Cluster(workers=workers) as cluster, interrupts_uncovered():
+        results, *following = (
+            _launch(job, cluster, place, data, outputs[number:]) for number, job in enumerate(jobs)
+        )
+    results.following.extend(following)
+    return results
+
+
+def _is_artificial(job: Job) -> bool:
+    if isinstance(job, DirectionalityJob):
+        return job.data.treebanks == ARTIFICIAL
+    return isinstance(job, EmbeddingJob) and job.data == ARTIFICIAL
+
+
+def _launch(
+    job: Job,
+    cluster: Cluster,
+    workspace: Workspace,
+    data: "Address | None",
+    outputs: Sequence[OutputFolder],
+) -> Results:
+    recipe = resolve_name(f"typoscope.{_RECIPES[type(job)]}")
+    try:
+        with tempfile.TemporaryDirectory(prefix="typoscope-draft-") as draft:
+            return recipe(job, Launch(job, cluster, workspace, Location.of(draft), data, outputs))
+    except OSError as error:  # Ray and MLflow write files of their own.
+        where = error.filename2 or error.filename or workspace.root
+        raise TyposcopeError(f"{where}: {cause_of(error)}") from error

@@ -1,0 +1,38 @@
+"""A report as one HTML file that needs nothing else."""
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
+
+from typoscope.reporting.tables import Table
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    figure: Figure
+    note: str = ""
+
+    def data_uri(self) -> str:
+        image = io.BytesIO()
+        self.figure.savefig(image, format="png", dpi=130)
+        return "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    introduction: str
+    sections: Sequence[Table | Plot]
+    appendix: str  # the job and versions, shown as they are
+
+
+def render(report: Report) -> str:
+    templates = Environment(
+        loader=PackageLoader("typoscope.reporting", "."), autoescape=True, undefined=StrictUndefined
+    )
+    return templates.get_template("report.html.jinja").render(report=report)
