@@ -11,7 +11,7 @@ from typoscope.core.tags import TAG_INDEX, TAGS
 from typoscope.directionality.assessment import with_wrong_tags
 from typoscope.directionality.intervals import Calibration
 from typoscope.directionality.label_probabilities import LabelCalibration
-from typoscope.directionality.models.labeller.batches import UNSCORED, Lessons
+from typoscope.directionality.models.labeller.batches import UNSCORED, Batches
 from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.models.labeller.network import Network
 from typoscope.directionality.models.labeller.statistics import Texts, pair_counts
@@ -32,9 +32,9 @@ SETTINGS = LabellerSettings(
 
 
 @pytest.fixture(scope="module")
-def lessons():
+def batches():
     vocabulary = Vocabulary(labels="universal", relations=RELATIONS, shares=[0.25] * 4)
-    return Lessons({"a": treebank_of([SOV] * 20)}, vocabulary, SETTINGS, 0)
+    return Batches({"a": treebank_of([SOV] * 20)}, vocabulary, SETTINGS, 0)
 
 
 @given(st.lists(sentences, min_size=1, max_size=3))
@@ -51,13 +51,13 @@ def test_pairs_are_counted_within_sentences_and_within_corpora(corpora):
     np.testing.assert_array_equal(pair_counts(Texts.of(joined, firsts)), expected)
 
 
-def test_a_lessons_answers_are_those_of_its_own_words(lessons):
-    lesson = lessons.lesson(3)
-    np.testing.assert_equal(lesson, lessons.lesson(3))
-    np.testing.assert_array_equal(lesson.arcs == UNSCORED, lesson.symbols == BOUNDARY)
-    np.testing.assert_allclose(lesson.shares.sum(axis=2), [[1 / 3] * 3 + [0]] * 12, rtol=1e-6)
-    words = lesson.symbols != BOUNDARY
-    rows = (each[words].reshape(-1, 4).tolist() for each in lesson[3:])
+def test_a_batchs_targets_are_those_of_its_own_words(batches):
+    batch = batches.batch(3)
+    np.testing.assert_equal(batch, batches.batch(3))
+    np.testing.assert_array_equal(batch.arcs == UNSCORED, batch.symbols == BOUNDARY)
+    np.testing.assert_allclose(batch.shares.sum(axis=2), [[1 / 3] * 3 + [0]] * 12, rtol=1e-6)
+    words = batch.symbols != BOUNDARY
+    rows = (each[words].reshape(-1, 4).tolist() for each in batch[3:])
     for symbols, arcs, patterns in zip(*rows, strict=True):
         adjective, subject, obj, verb = (symbols.index(TAG_INDEX[word[0]]) for word in SOV)
         assert [arcs[each] for each in (adjective, subject, obj, verb)] == [
@@ -68,12 +68,12 @@ def test_a_lessons_answers_are_those_of_its_own_words(lessons):
         assert PATTERNS[patterns[obj]] == ("83A", order.replace("S", ""))
 
 
-def test_numpy_and_torch_run_the_same_network(lessons):
-    weights, lesson = initial_weights(SETTINGS, len(RELATIONS)), lessons.lesson(0)
+def test_numpy_and_torch_run_the_same_network(batches):
+    weights, batch = initial_weights(SETTINGS, len(RELATIONS)), batches.batch(0)
 
     def outputs(network, convert):
-        tags, language = network.encode(convert(lesson.pairs), convert(lesson.frequencies))
-        return network.guess(language), *network.label(tags, language, convert(lesson.symbols))
+        tags, language = network.encode(convert(batch.pairs), convert(batch.frequencies))
+        return network.guess(language), *network.label(tags, language, convert(batch.symbols))
 
     ours = outputs(Network(SETTINGS, {name: w.numpy() for name, w in weights.items()}), np.array)
     for own, theirs in zip(

@@ -20,12 +20,13 @@ from typoscope.directionality.evaluation import (
 from typoscope.directionality.models import fit_model, load_model, save_model
 from typoscope.directionality.models.sentences import PADDING, fresh_sentences
 from typoscope.directionality.store import training_data
+from typoscope.directionality.store.filling import fill_store
 from typoscope.directionality.tagger import retag
 from typoscope.formats.storage import Location
 from typoscope.formats.tagged.conllu import read_treebank_with_lines
 from typoscope.formats.treebanks import find_treebanks
 from typoscope.galactic.sources import read_treebanks
-from typoscope.galactic.synthesis import fill_store, prepare_synthesis
+from typoscope.galactic.synthesis import prepare_synthesis
 from typoscope.runtime.feature_store import FeatureStore
 
 FEW_FEATURES = {"thresholds": False, "truncated": False}

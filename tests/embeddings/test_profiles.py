@@ -9,7 +9,7 @@ from typoscope import export, run
 from typoscope.datasets.artificial import LANGUAGES, write_artificial_treebanks
 from typoscope.embeddings.profiles.factors import factors
 from typoscope.embeddings.profiles.morphology import paradigm_profile
-from typoscope.embeddings.profiles.sounds import lexical_likeness, split_sounds
+from typoscope.embeddings.profiles.sounds import lexical_similarity, split_sounds
 from typoscope.formats.vectors.files import read_vectors
 
 CODES = LANGUAGES[:8]
@@ -31,8 +31,8 @@ def test_factors_reconstruct_profiles_as_well_as_any_could():
 def test_words_are_alike_only_for_the_same_concept():
     hand, foot = ("1", "hant"), ("2", "fut")
     lists = [[hand, foot], [("1", "hond"), ("2", "vot")], [("2", "hant"), ("1", "fut")], [hand]]
-    likeness = lexical_likeness(lists)
-    assert likeness[0, 1] > likeness[0, 2] == 0
+    similarity = lexical_similarity(lists)
+    assert similarity[0, 1] > similarity[0, 2] == 0
 
 
 def test_a_paradigms_profile_tells_prefixes_from_suffixes():

@@ -1,4 +1,4 @@
-"""A labeller's readings of held-out treebanks, whole, cut short and badly tagged."""
+"""A labeller's outputs on held-out treebanks, whole, cut short and badly tagged."""
 
 from collections.abc import Iterator, Mapping
 
@@ -28,10 +28,10 @@ def assess(model: Labeller, treebanks: Mapping[str, Treebank]) -> tuple[pd.DataF
     for language, treebank in treebanks.items():
         measured = word_order(count_patterns(treebank))
         for condition, corpora in _conditions(treebank):
-            for reading in map(model.read, corpora):
-                table = beside_truth(language, treebank, model.vocabulary, reading.evidence)
+            for output in map(model.read, corpora):
+                table = beside_truth(language, treebank, model.vocabulary, output.evidence)
                 shares = table["share"] / len(corpora)
-                shown = {"condition": condition, "ordered": reading.ordered}
+                shown = {"condition": condition, "ordered": output.ordered}
                 relations.append(table.assign(share=shares, **shown))
                 orders += [
                     {
@@ -39,10 +39,10 @@ def assess(model: Labeller, treebanks: Mapping[str, Treebank]) -> tuple[pd.DataF
                         "condition": condition,
                         "feature": feature,
                         "counts": counts,
-                        "predicted": reading.word_order.get(feature),
+                        "predicted": output.word_order.get(feature),
                         "measured": measured.get(feature),
                     }
-                    for feature, counts in reading.examples.items()
+                    for feature, counts in output.examples.items()
                 ]
     return pd.concat(relations, ignore_index=True), pd.DataFrame(orders)
 

@@ -17,7 +17,7 @@ _RARE_WEIGHT = 0.003  # Added to each share in fitting, so that rare relations c
 _RELATION_PRIOR = 2e-4
 _START = (-2.0, 0.0, 0.0, 0.0, -2.0, 0.0)
 
-# The columns of a `Reading`'s evidence, as a mapping or a data frame.
+# The columns of a `LabellerOutput`'s evidence, as a mapping or a data frame.
 Evidence = Any
 
 

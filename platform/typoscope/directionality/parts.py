@@ -30,6 +30,7 @@ def change_point(bigrams: Counts, places: NDArray[np.int64]) -> NDArray[np.bool_
 
 def clusters(bigrams: Counts) -> NDArray[np.bool_]:
     """[sentences] One component of a mixture of two Markov chains, fitted by EM."""
+    shares: NDArray[np.floating]
     shares = np.random.default_rng(0).random((_STARTS, len(bigrams)), np.float32)
     for _ in range(_ITERATIONS):
         first, second = (_log_transitions(part @ bigrams) for part in (shares, 1 - shares))

@@ -14,7 +14,7 @@ from typoscope.core.tags import universal_relation
 from typoscope.directionality.gold import UNKNOWN
 from typoscope.directionality.models.labeller.disagreement import Part, disagreeing_parts
 from typoscope.directionality.models.labeller.model import Labeller
-from typoscope.directionality.models.labeller.output import Reading
+from typoscope.directionality.models.labeller.output import LabellerOutput
 from typoscope.directionality.models.labeller.sample import Sample
 from typoscope.directionality.models.predictor import Predictor
 from typoscope.directionality.release import Release
@@ -78,30 +78,30 @@ def describe(
     if not isinstance(model, Labeller):
         shares = np.array(model.vocabulary.shares)
         return Prediction(*size, _bare(model, model.predict([text])[0], shares, subtypes))
-    reading = model.read_sample(sample := Sample.of(text))
-    parts = disagreeing_parts(model, sample, reading) if reading.ordered else []
-    _explain(name, sample, reading, parts)
+    output = model.read_sample(sample := Sample.of(text))
+    parts = disagreeing_parts(model, sample, output) if output.ordered else []
+    _explain(name, sample, output, parts)
     # Of a mixture, only what holds in both parts is true of anything.
     orders = {
         feature: value
-        for feature, value in reading.word_order.items()
+        for feature, value in output.word_order.items()
         if all(part.word_order.get(feature) == value for part in parts)
     }
-    features = {feature: _feature(model.release, reading, feature) for feature in orders}
+    features = {feature: _feature(model.release, output, feature) for feature in orders}
     if model.release is None:
-        relations, neighbours = _bare(model, reading.right, reading.counts, subtypes), []
+        relations, neighbours = _bare(model, output.right, output.counts, subtypes), []
     else:
-        relations = _bounded(model.release, reading)
-        one_language = reading.ordered and not parts
-        neighbours = _nearest(model.release, reading)[: max(nearest, 0)] if one_language else []
+        relations = _bounded(model.release, output)
+        one_language = output.ordered and not parts
+        neighbours = _nearest(model.release, output)[: max(nearest, 0)] if one_language else []
     return Prediction(*size, relations, orders, neighbours, features, parts)
 
 
-def _explain(name: str, sample: Sample, reading: Reading, parts: Sequence[Part]) -> None:
+def _explain(name: str, sample: Sample, output: LabellerOutput, parts: Sequence[Part]) -> None:
     if (different := sample.text.sentences) < MIN_SENTENCES:
         message = "%s shows no word order: that takes %d different sentences, and it has %d."
         logger.warning(message, name, MIN_SENTENCES, different)
-    elif not reading.ordered:
+    elif not output.ordered:
         logger.warning(
             "%s shows no word order: its tags cannot be told from the same tags shuffled. Give "
             "more text, and check that the words stand in their own order.",
@@ -123,29 +123,29 @@ def _explain(name: str, sample: Sample, reading: Reading, parts: Sequence[Part])
         )
 
 
-def _feature(release: Release | None, reading: Reading, feature: str) -> PredictedFeature:
-    examples = reading.examples[feature]
+def _feature(release: Release | None, output: LabellerOutput, feature: str) -> PredictedFeature:
+    examples = output.examples[feature]
     counts = dict(zip(VALUES[feature], examples.round(1).tolist(), strict=True))
     if release is None or release.labels is None:
         return PredictedFeature(counts)
     probabilities = release.labels.probabilities(feature, examples)
-    return PredictedFeature(counts, probabilities[reading.word_order[feature]], probabilities)
+    return PredictedFeature(counts, probabilities[output.word_order[feature]], probabilities)
 
 
-def _nearest(release: Release, reading: Reading) -> list[Neighbour]:
+def _nearest(release: Release, output: LabellerOutput) -> list[Neighbour]:
     neighbours = [
-        Neighbour(known.language, known.treebank, known.family, known.distance(reading.arcs))
+        Neighbour(known.language, known.treebank, known.family, known.distance(output.arcs))
         for known in release.known
     ]
     return sorted(neighbours, key=lambda neighbour: neighbour.distance)
 
 
-def _bounded(release: Release, reading: Reading) -> dict[str, PredictedRelation]:
-    columns = (reading.right, *release.calibration.bounds(reading.evidence), reading.attested)
+def _bounded(release: Release, output: LabellerOutput) -> dict[str, PredictedRelation]:
+    columns = (output.right, *release.calibration.bounds(output.evidence), output.attested)
     return {
-        reading.relations[row]: PredictedRelation(*(column[row].item() for column in columns))
-        for row in np.lexsort((-reading.counts, ~reading.attested))
-        if reading.relations[row] != UNKNOWN
+        output.relations[row]: PredictedRelation(*(column[row].item() for column in columns))
+        for row in np.lexsort((-output.counts, ~output.attested))
+        if output.relations[row] != UNKNOWN
     }
 
 

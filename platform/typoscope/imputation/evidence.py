@@ -18,7 +18,7 @@ from typoscope.core.typology import MISSING, Typology
 from typoscope.datasets.wals import chapters, siblings
 from typoscope.formats.model_files import Arrays
 from typoscope.imputation.counts import Counts, Indices, Mask, Values
-from typoscope.imputation.kernels import Likeness, Matrix, distances, reach_of
+from typoscope.imputation.kernels import Kernels, Matrix, distances, reach_of
 from typoscope.imputation.settings import ImputerSettings
 
 _FLOOR = 0.02  # A regression's output is no probability, and may be negative.
@@ -56,7 +56,7 @@ class Evidence:
         advance: Callable[[int], None],
     ) -> Self:
         counts, reach = Counts(table.values), reach_of(distances(table, table))
-        context = Likeness.between(table, vectors, reach, table, vectors).kernel(settings)
+        context = Kernels.between(table, vectors, reach, table, vectors).kernel(settings)
         centred, weights = counts.centred(table.values), np.zeros((3, *counts.marks.shape), "f4")
         features = [(n, counts.examples(n), span) for n, span in enumerate(counts.spans)]
         for _, rows, span in features:
@@ -81,9 +81,9 @@ class Evidence:
         return evidence
 
     def context(self, asked: Typology, vectors: Matrix) -> Context:
-        likeness = Likeness.between(self.table, self.vectors, self.arrays["reach"], asked, vectors)
-        kernel = likeness.kernel(self.settings)
-        votes = np.array([circle.T @ self.counts.marks for circle in likeness.circles()])
+        kernels = Kernels.between(self.table, self.vectors, self.arrays["reach"], asked, vectors)
+        kernel = kernels.kernel(self.settings)
+        votes = np.array([circle.T @ self.counts.marks for circle in kernels.circles()])
         return Context(kernel, kernel.T @ self._weights[0], votes)
 
     def about(self, feature: int, context: Context, rows: Indices, shown: Values) -> Matrix:

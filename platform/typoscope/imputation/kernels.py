@@ -16,7 +16,7 @@ _NEIGHBOURS, _REACH = 15, (30, 3000)  # A language's reach is the distance to it
 
 
 @dataclass(frozen=True, eq=False)
-class Likeness:
+class Kernels:
     """Each is [the table's languages, others]."""
 
     genus: Matrix

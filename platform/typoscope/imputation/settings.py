@@ -6,7 +6,7 @@ from typoscope.core.settings import Settings
 
 
 class ImputerSettings(Settings):
-    """The first four weigh kinds of likeness between two languages, against noise of 1."""
+    """The first four weigh kinds of similarity between two languages, against noise of 1."""
 
     features: NonNegativeFloat = 0.6
     kinship: NonNegativeFloat = 0.4

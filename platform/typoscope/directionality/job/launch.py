@@ -11,7 +11,7 @@ from typoscope.directionality.job.data import JobData, read_job_data
 from typoscope.directionality.job.findings import Findings, SystemResult
 from typoscope.directionality.job.fits import NOISY, SEEN, Fit
 from typoscope.directionality.job.recording import Recorder
-from typoscope.directionality.job.refit import fit_finals
+from typoscope.directionality.job.refit import refit
 from typoscope.directionality.job.release import make_release
 from typoscope.directionality.job.report import report_sections
 from typoscope.directionality.job.schema import DirectionalityJob
@@ -47,14 +47,14 @@ def launch_directionality(job: DirectionalityJob, launch: Launch) -> Results:
     def work(run: Run) -> Outcome:
         recorder = Recorder(job, tracker, run)
         ranked = search_systems(study, models, recorder.trial)
-        finals = fit_finals(study, {name: each[0] for name, each in ranked.items()}, sources.test)
+        refits = refit(study, {name: each[0] for name, each in ranked.items()}, sources.test)
         main = job.main_system
-        release = make_release(job, sources, ranked[main][0], finals[main]) if job.release else None
+        release = make_release(job, sources, ranked[main][0], refits[main]) if job.release else None
         systems = [
-            _system_result(recorder, each, finals.get(name)) for name, each in ranked.items()
+            _system_result(recorder, each, refits.get(name)) for name, each in ranked.items()
         ]
-        if main in finals:
-            finals[main].model_folder.copy_files(launch.folder / "model")
+        if main in refits:
+            refits[main].model_folder.copy_files(launch.folder / "model")
         findings = Findings(systems, job.comparisons, sources.tagger_accuracy, release)
         details: dict[str, Any] = {"systems": {system.name: system.summary() for system in systems}}
         details |= release.summary() if release else {}

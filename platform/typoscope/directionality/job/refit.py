@@ -10,7 +10,7 @@ from typoscope.directionality.job.fits import HELD_OUT, SEEN, Fit
 from typoscope.directionality.job.study import Material, Study
 
 
-def fit_finals(
+def refit(
     study: Study, winners: Mapping[str, Candidate], test: Mapping[str, Treebank]
 ) -> dict[str, Fit]:
     job, fits = study.job, dict[str, Fit]()
@@ -36,12 +36,12 @@ def fit_finals(
         for combining in (False, True):  # A product waits for its experts.
             if tasks := [(fit, test) for fit in pending if bool(fit.experts) == combining]:
                 memory = study.memory_needed(fit.model for fit, _ in tasks)
-                for _ in study.cluster.map(_run_final, material, tasks, gpu=True, memory=memory):
+                for _ in study.cluster.map(_run_refit, material, tasks, gpu=True, memory=memory):
                     advance(1)
     return fits
 
 
-def _run_final(material: Material, task: tuple[Fit, Mapping[str, Treebank]]) -> None:
+def _run_refit(material: Material, task: tuple[Fit, Mapping[str, Treebank]]) -> None:
     fit, test = task
     listed = material.everything.galaxy.treebanks
     seen = {code: each for code, each in listed.items() if code in fit.languages}

@@ -104,15 +104,15 @@ def morphology_vectors(
     text: Profiles,
     syntax: Profiles,
     sounds: Profiles,
-    likeness: NDArray[np.float32],
+    similarity: NDArray[np.float32],
     rows: NDArray[np.int64],
     settings: MorphologySettings,
 ) -> Profiles:
-    """Profiles are NaN where unknown. `rows` are the languages' places in `likeness`, or -1."""
+    """Profiles are NaN where unknown. `rows` are the languages' places in `similarity`, or -1."""
     weighted = (paradigms, 1), (text, settings.text), (syntax, settings.syntax)
     own = np.hstack([weight * balanced(standardized(view)) for view, weight in weighted])
     listed = rows >= 0
-    to_all = likeness[rows].astype(np.float64) ** 2 * listed[:, None]
+    to_all = similarity[rows].astype(np.float64) ** 2 * listed[:, None]
     shares = to_all[:, rows] * listed
     shares /= shares.sum(axis=1, keepdims=True) + _OWN_WEIGHT / 2
     own += settings.borrowing * (shares @ own - shares.sum(axis=1, keepdims=True) * own)

@@ -37,7 +37,7 @@ def split_sounds(word: str) -> list[str]:
 
 
 def phonology_vectors(
-    lists: Sequence[WordList], likeness: NDArray[np.float32], settings: PhonologySettings
+    lists: Sequence[WordList], similarity: NDArray[np.float32], settings: PhonologySettings
 ) -> Profiles:
     tallies, summaries = zip(*map(_count_patterns, lists), strict=True)
     counts = (table := DictVectorizer(sparse=False)).fit_transform(tallies)
@@ -52,20 +52,20 @@ def phonology_vectors(
         [*(weights * view / view.std(axis=0).mean() for view in views), settings.summaries * sizes]
     )
     count = min(settings.neighbours, len(lists))
-    nearest = likeness >= np.partition(likeness, -count, axis=1)[:, [-count]]
-    shares = normalize(nearest * likeness**2 + 1e-9 * np.eye(len(lists), dtype=np.float32), "l1")
+    nearest = similarity >= np.partition(similarity, -count, axis=1)[:, [-count]]
+    shares = normalize(nearest * similarity**2 + 1e-9 * np.eye(len(lists), dtype=np.float32), "l1")
     borrowed = shares @ profiles.astype(np.float32)
     return factors(profiles + settings.borrowing * (borrowed - profiles), settings.dimensions)
 
 
-def lexical_likeness(lists: Sequence[WordList]) -> NDArray[np.float32]:
+def lexical_similarity(lists: Sequence[WordList]) -> NDArray[np.float32]:
     """[languages, languages] The cosine between their words, concept by concept; 0 to itself."""
     marks = DictVectorizer(dtype=np.float32, sort=False).fit_transform(map(_word_parts, lists))
     languages = np.asarray(marks.sum(axis=0))[0]
     weighted = normalize(marks.multiply(np.log(len(lists) / languages) * (languages > 1)))
-    likeness = (weighted @ weighted.T).toarray().astype(np.float32)
-    np.fill_diagonal(likeness, 0)
-    return likeness
+    similarity = (weighted @ weighted.T).toarray().astype(np.float32)
+    np.fill_diagonal(similarity, 0)
+    return similarity
 
 
 def _word_parts(words: WordList) -> Mapping[str, int]:

@@ -54,7 +54,7 @@ def _keys_and_dimensions(table: Columns) -> tuple[Sequence[str], list[Column]]:
     texts = [column for column in table.columns if column.is_text]
     if not table.columns:
         return [], []
-    key = min(texts, key=_doubt, default=None)
+    key = min(texts, key=_uncertainty, default=None)
     if key is None or (not language_share(key.cells) and _is_headed_by_languages(table)):
         return _by_heading(table)
     if plain_heading(key.heading).startswith("wals"):
@@ -89,7 +89,7 @@ def _numbers_rows(column: Column) -> bool:
     return names_row_numbers(column.heading) and _counts_rows(column)
 
 
-def _doubt(column: Column) -> tuple[bool, bool, bool, int, float]:
+def _uncertainty(column: Column) -> tuple[bool, bool, bool, int, float]:
     """Least for the column that names the languages most surely."""
     known = language_share(column.cells)
     wals = plain_heading(column.heading).startswith("wals")

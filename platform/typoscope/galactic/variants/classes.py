@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.tags import TAGS, universal_relation
-from typoscope.galactic.variants.projectivized import Forest
+from typoscope.galactic.variants.projectivized import ProjectivizedTrees
 
 _EXTRAPOSED = "(extraposed)"
 # Annotation guidelines, not grammar, decide which way these point. They keep their real order.
@@ -37,21 +37,21 @@ class Classes:
     nominal: NDArray[np.bool_]  # [groups], part of the noun phrase and not of the clause
 
     @classmethod
-    def of(cls, forest: Forest) -> Self:
-        trees = forest.trees
+    def of(cls, projective: ProjectivizedTrees) -> Self:
+        trees = projective.trees
         spellings = [*map(_group_name, trees.relation_names), _EXTRAPOSED]
         names, numbers = np.unique(spellings, return_inverse=True)
         # Arrays over words have narrow types, for there may be tens of millions.
         numbers = numbers.astype(np.int32)
-        extraposed = forest.extraposed & ~trees.labelled("punct")
+        extraposed = projective.extraposed & ~trees.labelled("punct")
         name_of = np.where(extraposed, numbers[-1], numbers[trees.relations])
         main = trees.labelled("root", "conj", "parataxis")
         verb, noun = trees.tagged("VERB", "AUX"), trees.tagged("NOUN", "PROPN", "PRON", "NUM")
         kinds = np.select([verb & main, verb, noun], [_MAIN_VERB, _SUBORDINATE_VERB, _NOUN], _OTHER)
         marked = np.zeros(trees.words + 1, np.bool_)  # The last cell is for NO_HEAD.
         marked[trees.heads[trees.labelled("case", "mark")]] = True
-        context_of = trees.tags.astype(np.int16) * _PER_TAG + 2 * kinds[forest.carriers]
-        under_noun = trees.labelled(*_UNDER_ANY_HEAD) & noun[forest.carriers] & ~extraposed
+        context_of = trees.tags.astype(np.int16) * _PER_TAG + 2 * kinds[projective.lifted_heads]
+        under_noun = trees.labelled(*_UNDER_ANY_HEAD) & noun[projective.lifted_heads] & ~extraposed
         groups, group_of = _numbered(2 * name_of + under_noun)
         classes, class_of = _numbered(group_of * CONTEXTS + context_of + marked[:-1])
         relations = tuple(universal_relation(str(name)) for name in names[groups // 2])

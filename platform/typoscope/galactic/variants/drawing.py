@@ -12,15 +12,15 @@ from typoscope.core.kernels import inner_kernel, kernel
 from typoscope.core.tags import TAGS
 from typoscope.galactic.random_bits import GOLDEN_GAMMA, scramble
 from typoscope.galactic.variants.classes import Classes
-from typoscope.galactic.variants.ordering_parameters import Habits
+from typoscope.galactic.variants.ordering_parameters import OrderingParameters
 from typoscope.galactic.variants.plans import Plans, draw_plans
-from typoscope.galactic.variants.projectivized import MAX_WORDS, Forest
+from typoscope.galactic.variants.projectivized import MAX_WORDS, ProjectivizedTrees
 from typoscope.galactic.variants.settings import VariantSettings
-from typoscope.galactic.variants.token_table import FREE, HINGED, Stock, make_stock
+from typoscope.galactic.variants.token_table import FREE, HINGED, TokenTable, make_token_table
 
 _TAGS = len(TAGS)
 _END = -1
-_CLEARANCE = np.float32(100)  # keeps a dependent's key clear of its carrier's, which is 0
+_CLEARANCE = np.float32(100)  # keeps a dependent's key clear of its lifted head's, which is 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +36,22 @@ class VariantSource:
     def __init__(
         self, treebanks: Mapping[str, Treebank], settings: VariantSettings, *, seed: int = 0
     ) -> None:
-        forest = Forest.of(treebanks)
-        self.settings, self.relation_names = settings, forest.trees.relation_names
-        self._sizes, self._classes = forest.sizes, Classes.of(forest)
-        self._habits = Habits.of(forest, self._classes)
-        self._stock = make_stock(forest, self._classes, self._habits, np.random.default_rng(seed))
+        projective = ProjectivizedTrees.of(treebanks)
+        self.settings, self.relation_names = settings, projective.trees.relation_names
+        self._sizes, self._classes = projective.sizes, Classes.of(projective)
+        self._parameters = OrderingParameters.of(projective, self._classes)
+        self._tokens = make_token_table(
+            projective, self._classes, self._parameters, np.random.default_rng(seed)
+        )
 
     def draw(self, count: int, random: np.random.Generator) -> Variants:
-        plans = draw_plans(count, self.settings, self._sizes, self._classes, self._habits, random)
+        plans = draw_plans(
+            count, self.settings, self._sizes, self._classes, self._parameters, random
+        )
         room = int(plans.words.sum()) + count * MAX_WORDS
         types = np.uint8, np.int32, np.uint16, np.int32, np.int64
         out = _Output(*(np.empty(room, each) for each in types))  # type: ignore[arg-type]
-        firsts = _draw(self._stock, plans, out)
+        firsts = _draw(self._tokens, plans, out)
         starts = out.starts[: firsts[-1] + 1]
         used = slice(starts[-1])
         columns = out.tags[used], starts, out.heads[used], out.relations[used]
@@ -72,7 +76,7 @@ class _Grammar(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    """One sentence. A carrier's items are a list sorted by key; item MAX_WORDS + i is i itself."""
+    """One sentence. The items of a head are sorted by key; item MAX_WORDS + i is i itself."""
 
     sizes: NDArray[np.int64]  # 0 for a word that is dropped
     turned: NDArray[np.bool_]
@@ -83,8 +87,8 @@ class _Scratch(NamedTuple):
 
 
 @kernel
-def _draw(stock: Stock, plans: Plans, out: _Output) -> NDArray[np.int64]:
-    classes, items = len(stock.groups), 2 * MAX_WORDS
+def _draw(tokens: TokenTable, plans: Plans, out: _Output) -> NDArray[np.int64]:
+    classes, items = len(tokens.groups), 2 * MAX_WORDS
     grammar = _Grammar(
         np.empty(classes, np.float32),
         np.empty((classes, 2), np.float32),
@@ -102,17 +106,17 @@ def _draw(stock: Stock, plans: Plans, out: _Output) -> NDArray[np.int64]:
     firsts = np.zeros(len(plans.seeds) + 1, np.int64)
     sentences = filled = out.starts[0] = 0
     for variant in range(len(plans.seeds)):
-        _write_grammar(stock, plans, variant, grammar)
+        _write_grammar(tokens, plans, variant, grammar)
         counter, enough = plans.seeds[variant], filled + plans.words[variant]
         while filled < enough:
             counter += GOLDEN_GAMMA
             bits = scramble(counter)
             second = _draw_from(bits, 0) < plans.second_shares[variant]
             language = plans.substrates[variant, int(second)]
-            first, last = stock.first_sentences[language], stock.first_sentences[language + 1]
+            first, last = tokens.first_sentences[language], tokens.first_sentences[language + 1]
             sentence = first + np.int64((bits >> np.uint64(16)) % np.uint64(last - first))
-            words = stock.words[stock.starts[sentence] : stock.starts[sentence + 1]]
-            neighbours = stock.words[stock.starts[first] : stock.starts[last]]
+            words = tokens.words[tokens.starts[sentence] : tokens.starts[sentence + 1]]
+            neighbours = tokens.words[tokens.starts[first] : tokens.starts[last]]
             _order(words, grammar, bits, scratch)
             _place(words, filled, scratch)
             _write(words, neighbours, plans, variant, grammar, ~bits, scratch, out)
@@ -131,23 +135,23 @@ def _draw_from(bits: np.uint64, part: int) -> np.float32:
 
 
 @inner_kernel
-def _write_grammar(stock: Stock, plans: Plans, variant: int, grammar: _Grammar) -> None:
+def _write_grammar(tokens: TokenTable, plans: Plans, variant: int, grammar: _Grammar) -> None:
     orders, edits = plans.orders, plans.edits
-    for member, group in enumerate(stock.groups):
+    for member, group in enumerate(tokens.groups):
         lender, mirrored = orders.lenders[variant, group], int(orders.mirrored[variant, group])
-        log_odds = stock.log_odds[lender, member] * orders.strictness[variant] * (1 - 2 * mirrored)
+        log_odds = tokens.log_odds[lender, member] * orders.strictness[variant] * (1 - 2 * mirrored)
         odds_against = np.exp(np.float32(-log_odds - orders.side_shifts[variant, group]))
         grammar.right[member] = np.float32(1) / (np.float32(1) + odds_against)
         for side in range(2):
-            distance = stock.distances[lender, member, side ^ mirrored]
+            distance = tokens.distances[lender, member, side ^ mirrored]
             grammar.distances[member, side] = distance + orders.distance_shifts[variant, group]
-        unspoken = edits.pronoun_drops[variant] * stock.is_pronoun_argument[member]
+        unspoken = edits.pronoun_drops[variant] * tokens.is_pronoun_argument[member]
         grammar.drops[member] = max(edits.drops[variant, group], unspoken)
         bits = scramble(plans.seeds[variant] - np.uint64(member) * GOLDEN_GAMMA)
         label = _END
-        if _draw_from(bits, 0) < edits.relabelling[variant] and stock.other_labels[member, -1]:
+        if _draw_from(bits, 0) < edits.relabelling[variant] and tokens.other_labels[member, -1]:
             label = 0
-            while stock.other_labels[member, label] < _draw_from(bits, 1):
+            while tokens.other_labels[member, label] < _draw_from(bits, 1):
                 label += 1
         grammar.labels[member] = label
 
@@ -156,16 +160,16 @@ def _write_grammar(stock: Stock, plans: Plans, variant: int, grammar: _Grammar) 
 def _order(
     words: NDArray[np.void], grammar: _Grammar, counter: np.uint64, scratch: _Scratch
 ) -> None:
-    """Choose the words to keep, and sort each into its carrier's items."""
+    """Choose the words to keep, and sort each into its lifted head's items."""
     sizes, turned, first_items, next_items, keys, _ = scratch
     for number in range(len(words)):
         word, counter = words[number], counter + GOLDEN_GAMMA
-        bits, member, carrier = scramble(counter), word["class"], word["carrier"]
+        bits, member, lifted_head = scramble(counter), word["class"], word["lifted_head"]
         sizes[number], first_items[number] = 1, MAX_WORDS + number
         next_items[MAX_WORDS + number] = _END
         if number == 0:
             continue
-        orphaned = sizes[carrier] == 0 or sizes[word["head"]] == 0
+        orphaned = sizes[lifted_head] == 0 or sizes[word["head"]] == 0
         if orphaned or _draw_from(bits, 0) < grammar.drops[member]:
             sizes[number] = 0
             continue
@@ -175,12 +179,12 @@ def _order(
             right = draw < grammar.right[member]
             distance += grammar.distances[member, int(right)]
         else:
-            right = word["right"] != (word["motion"] == HINGED and turned[carrier])
+            right = word["right"] != (word["motion"] == HINGED and turned[lifted_head])
         turned[number] = right != word["right"]
         key = keys[number] = _CLEARANCE + distance if right else -_CLEARANCE - distance
-        item = first_items[carrier]
+        item = first_items[lifted_head]
         if key < keys[item]:
-            next_items[number], first_items[carrier] = item, number
+            next_items[number], first_items[lifted_head] = item, number
             continue
         while next_items[item] != _END and keys[next_items[item]] < key:
             item = next_items[item]
@@ -191,7 +195,7 @@ def _order(
 def _place(words: NDArray[np.void], start: int, scratch: _Scratch) -> None:
     sizes, _, first_items, next_items, _, places = scratch
     for number in range(len(words) - 1, 0, -1):
-        sizes[words[number]["carrier"]] += sizes[number]
+        sizes[words[number]["lifted_head"]] += sizes[number]
     places[0] = start
     for number in range(len(words)):
         place, item = places[number], first_items[number]

@@ -1,4 +1,4 @@
-"""Each real language's habits of order: which side a dependent takes, and how far out it stands."""
+"""A real language's ordering parameters: each dependent's side, and how far out it stands."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 
 from typoscope.core.tags import TAGS
 from typoscope.galactic.variants.classes import FIXED, Classes
-from typoscope.galactic.variants.projectivized import Forest, outwards
+from typoscope.galactic.variants.projectivized import ProjectivizedTrees, outwards
 
 _BACKOFF = 3  # examples' worth of trust in the broader class
 _SUREST = 0.998
@@ -20,16 +20,16 @@ _NEWTON_STEPS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Habits:
+class OrderingParameters:
     log_odds: NDArray[np.float32]  # [languages, classes], of following the head
     distances: NDArray[np.float32]  # [languages, classes, left | right]; the greater stands outside
     right: NDArray[np.float64]  # [languages, groups]
     lenders: NDArray[np.int64]  # [languages, groups, choices]: itself, or those that stand in
 
     @classmethod
-    def of(cls, forest: Forest, classes: Classes) -> Self:
-        counts = np.zeros((len(forest.sizes), len(classes.groups), 2), np.int64)  # left | right
-        for language, words, part in forest.parts():
+    def of(cls, projective: ProjectivizedTrees, classes: Classes) -> Self:
+        counts = np.zeros((len(projective.sizes), len(classes.groups), 2), np.int64)  # left | right
+        for language, words, part in projective.parts():
             np.add.at(counts[language].reshape(-1), _sided(classes.of_words[words], part), 1)
 
         def tally(cells: NDArray[np.int64]) -> tuple[NDArray, NDArray]:
@@ -47,13 +47,13 @@ class Habits:
             right = (rights + _BACKOFF * right) / (totals + _BACKOFF)
         return cls(
             logit(right.clip(1 - _SUREST, _SUREST)).astype(np.float32),
-            _fit_distances(forest, classes),
+            _fit_distances(projective, classes),
             group_right,
             _lenders(classes, group_totals, group_right),
         )
 
 
-def _sided(of_words: NDArray[np.uint16], part: Forest) -> NDArray[np.int64]:
+def _sided(of_words: NDArray[np.uint16], part: ProjectivizedTrees) -> NDArray[np.int64]:
     """[words] Each one's place in an array [classes, left | right]."""
     return 2 * of_words.astype(np.int64) + part.right
 
@@ -77,13 +77,15 @@ def _lenders(
     return np.where(defers[..., None], lenders, np.arange(len(totals))[:, None, None])
 
 
-def _sibling_pairs(forest: Forest, classes: Classes) -> tuple[NDArray, NDArray, NDArray]:
+def _sibling_pairs(
+    projective: ProjectivizedTrees, classes: Classes
+) -> tuple[NDArray, NDArray, NDArray]:
     """Inner and outer siblings, as cells of [languages, classes, left | right], and how many."""
     width, tallies = 2 * len(classes.groups), []
-    size = len(forest.sizes) * width
-    for language, words, part in forest.parts():
-        carried, sides = outwards(part.carriers)
-        cells = language * width + _sided(classes.of_words[words], part)[carried]
+    size = len(projective.sizes) * width
+    for language, words, part in projective.parts():
+        dependents, sides = outwards(part.lifted_heads)
+        cells = language * width + _sided(classes.of_words[words], part)[dependents]
         pairs = [(cells[:-n] * size + cells[n:])[sides[:-n] == sides[n:]] for n in (1, 2, 3)]
         tallies.append(np.unique(np.concatenate(pairs), return_counts=True))
     keys, counts = map(np.concatenate, zip(*tallies, strict=True))
@@ -91,15 +93,15 @@ def _sibling_pairs(forest: Forest, classes: Classes) -> tuple[NDArray, NDArray, 
     return *np.divmod(distinct, size), np.bincount(places, counts)
 
 
-def _fit_distances(forest: Forest, classes: Classes) -> NDArray[np.float32]:
+def _fit_distances(projective: ProjectivizedTrees, classes: Classes) -> NDArray[np.float32]:
     """A Bradley-Terry model of which of two siblings stands further out.
 
     Each level of detail explains what the broader ones leave, so a class that a language never
     puts on one side still has a likely place there.
     """
-    shape = len(forest.sizes), len(classes.groups), 2
+    shape = len(projective.sizes), len(classes.groups), 2
     size = math.prod(shape)
-    inner, outer, counts = _sibling_pairs(forest, classes)
+    inner, outer, counts = _sibling_pairs(projective, classes)
     language, member, side = np.unravel_index(np.arange(size), shape)
     group = classes.groups[member]
     levels_and_priors = (

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from typoscope.core.tags import TAG_INDEX, TAGS
 from typoscope.galactic.variants.classes import Classes
-from typoscope.galactic.variants.ordering_parameters import Habits
+from typoscope.galactic.variants.ordering_parameters import OrderingParameters
 from typoscope.galactic.variants.settings import VariantSettings
 
 _SMALLEST = 60  # words
@@ -64,7 +64,7 @@ def draw_plans(
     settings: VariantSettings,
     sizes: NDArray[np.int64],
     classes: Classes,
-    habits: Habits,
+    parameters: OrderingParameters,
     random: np.random.Generator,
 ) -> Plans:
     weights = sizes**0.25  # A small treebank teaches less, but may be the only one of its type.
@@ -74,7 +74,7 @@ def draw_plans(
         _rates(settings.mixing, 0.5, count, random),
         (_SMALLEST + (settings.words - _SMALLEST) * random.random(count) ** 2).astype(np.int64),
         random.integers(2**64, size=count, dtype=np.uint64),
-        _orders(substrates[:, 0], settings, classes, habits, random),
+        _orders(substrates[:, 0], settings, classes, parameters, random),
         _edits(count, settings, classes, random),
     )
 
@@ -83,10 +83,10 @@ def _orders(
     substrates: NDArray[np.int64],
     settings: VariantSettings,
     classes: Classes,
-    habits: Habits,
+    parameters: OrderingParameters,
     random: np.random.Generator,
 ) -> Orders:
-    count, (languages, groups, choices) = len(substrates), habits.lenders.shape
+    count, (languages, groups, choices) = len(substrates), parameters.lenders.shape
     shape, each_variant = (count, groups), (count, 1)
     # [variants, clause | noun phrase]
     borrowed = random.random((count, 2)) < settings.borrowing
@@ -98,14 +98,14 @@ def _orders(
     domains = classes.nominal.astype(np.int64)
     strays = random.random(shape) < 2 * settings.straying * random.random(each_variant)
     chosen = np.where(strays, random.integers(languages, size=shape), models[:, domains])
-    lenders = habits.lenders[chosen, np.arange(groups), random.integers(choices, size=shape)]
+    lenders = parameters.lenders[chosen, np.arange(groups), random.integers(choices, size=shape)]
     lenders = np.where(chosen == substrates[:, None], chosen, lenders)
     mirrored = np.where(strays, random.random(shape) < settings.mirroring, reversed_[:, domains])
     reluctance = [classes.named(*_RARELY_MIRRORED), classes.named(*_SOMETIMES_MIRRORED)]
     mirrored &= random.random(shape) < np.select(reluctance, [0.12, 0.4], 0.95)
 
     # Treebanks of verb-final languages tend to attach a comma to what comes before it.
-    punctuation = habits.right[:, classes.named("punct")].sum(axis=1)
+    punctuation = parameters.right[:, classes.named("punct")].sum(axis=1)
     own, lent = punctuation[substrates], punctuation[models[:, 0]]
     unprompted = _rates(settings.mirroring * (0.2 + 0.8 * reversed_[:, 0]), 1.3, count, random)
     side_noise, distance_noise = (

@@ -19,12 +19,12 @@ PART_WORDS = 250_000  # Sorting and tallying take some 150 bytes a word, so they
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
+class ProjectivizedTrees:
     trees: Treebank
     first_sentences: NDArray[np.int64]  # [languages + 1]
     origins: NDArray[np.int32]  # [words], each word's place in the treebanks laid end to end
-    carriers: NDArray[np.int32]  # [words], the word that each moves with: its head, as a rule
-    extraposed: NDArray[np.bool_]  # [words], carried by an ancestor since its own arc crosses
+    lifted_heads: NDArray[np.int32]  # [words], the word that each moves with: its head, as a rule
+    extraposed: NDArray[np.bool_]  # [words], lifted to an ancestor since its own arc crosses
 
     @classmethod
     def of(cls, treebanks: Mapping[str, Treebank]) -> Self:
@@ -35,15 +35,15 @@ class Forest:
         kept = np.concatenate([np.repeat(keep, treebank.lengths) for treebank, keep in pairs])
         origins = np.arange(len(kept), dtype=np.int32)[kept]
         first_sentences = starts_of(np.array([keep.sum() for keep in usable]))
-        carriers = _lifted(trees.heads, trees.starts)
-        forest = cls(trees, first_sentences, origins, carriers, carriers != trees.heads)
-        for _, words, part in forest.parts():
-            _attach_separators(part.trees, part.carriers)
-            carriers[words] = _shifted(part.carriers, words.start)
-        return forest
+        lifted_heads = _lifted(trees.heads, trees.starts)
+        projective = cls(trees, first_sentences, origins, lifted_heads, lifted_heads != trees.heads)
+        for _, words, part in projective.parts():
+            _attach_separators(part.trees, part.lifted_heads)
+            lifted_heads[words] = _shifted(part.lifted_heads, words.start)
+        return projective
 
     def parts(self) -> Iterator[tuple[int, slice, Self]]:
-        """In order, runs of one language's sentences: the language, its words, and their forest."""
+        """In order, runs of one language's sentences: the language, its words, and their trees."""
         trees = self.trees
         cuts = np.searchsorted(trees.starts, np.arange(0, trees.words, PART_WORDS))
         for first, end in pairwise(np.union1d(self.first_sentences, cuts).tolist()):
@@ -55,8 +55,11 @@ class Forest:
                 trees.relations[words],
                 trees.relation_names,
             )
-            carriers, whole = _shifted(self.carriers[words], -start), np.array([0, own.sentences])
-            part = type(self)(own, whole, self.origins[words], carriers, self.extraposed[words])
+            lifted_heads, whole = (
+                _shifted(self.lifted_heads[words], -start),
+                np.array([0, own.sentences]),
+            )
+            part = type(self)(own, whole, self.origins[words], lifted_heads, self.extraposed[words])
             yield int(np.searchsorted(self.first_sentences, first, side="right")) - 1, words, part
 
     @property
@@ -66,15 +69,15 @@ class Forest:
 
     @property
     def right(self) -> NDArray[np.bool_]:
-        """[words] Which follow their carrier."""
-        return (np.arange(self.trees.words) > self.carriers) & (self.carriers != NO_HEAD)
+        """[words] Which follow their lifted head."""
+        return (np.arange(self.trees.words) > self.lifted_heads) & (self.lifted_heads != NO_HEAD)
 
 
-def outwards(carriers: NDArray[np.int32]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The carried words, each side of each carrier from the inside out, and a number a side."""
-    words = np.flatnonzero(carriers != NO_HEAD)
-    sides = 2 * carriers[words].astype(np.int64) + (words > carriers[words])
-    order = np.lexsort((abs(words - carriers[words]), sides))
+def outwards(lifted_heads: NDArray[np.int32]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The dependents, each side of each lifted head from the inside out, and a number a side."""
+    words = np.flatnonzero(lifted_heads != NO_HEAD)
+    sides = 2 * lifted_heads[words].astype(np.int64) + (words > lifted_heads[words])
+    order = np.lexsort((abs(words - lifted_heads[words]), sides))
     return words[order], sides[order]
 
 
@@ -95,34 +98,34 @@ def _usable(code: str, treebank: Treebank) -> NDArray[np.bool_]:
     return keep
 
 
-def _attach_separators(trees: Treebank, carriers: NDArray[np.int32]) -> None:
+def _attach_separators(trees: Treebank, lifted_heads: NDArray[np.int32]) -> None:
     """A comma or conjunction moves with the phrase that it sets off, the next one outwards."""
-    words, sides = outwards(carriers)
+    words, sides = outwards(lifted_heads)
     inner, outer, separates = words[:-1], words[1:], separators(trees)
     phrase = ~separates[outer] & ~trees.labelled("punct")[outer]
     chosen = (sides[:-1] == sides[1:]) & separates[inner] & phrase
-    carriers[inner[chosen]] = outer[chosen]
+    lifted_heads[inner[chosen]] = outer[chosen]
 
 
 @kernel
 def _lifted(heads: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.int32]:
     """Raise the shortest arc that crosses another to its grandparent, until none does."""
-    carriers = heads.copy()
+    lifted_heads = heads.copy()
     for sentence in range(len(starts) - 1):
         while True:
             chosen, shortest = NO_HEAD, MAX_WORDS
             for word in range(starts[sentence], starts[sentence + 1]):
-                carrier = carriers[word]
-                if carrier == NO_HEAD or abs(carrier - word) >= shortest:
+                lifted_head = lifted_heads[word]
+                if lifted_head == NO_HEAD or abs(lifted_head - word) >= shortest:
                     continue
-                for inner in range(min(carrier, word) + 1, max(carrier, word)):
-                    ancestor = carriers[inner]
-                    while ancestor != NO_HEAD and ancestor != carrier:
-                        ancestor = carriers[ancestor]
+                for inner in range(min(lifted_head, word) + 1, max(lifted_head, word)):
+                    ancestor = lifted_heads[inner]
+                    while ancestor != NO_HEAD and ancestor != lifted_head:
+                        ancestor = lifted_heads[ancestor]
                     if ancestor == NO_HEAD:
-                        chosen, shortest = word, abs(carrier - word)
+                        chosen, shortest = word, abs(lifted_head - word)
                         break
             if chosen == NO_HEAD:
                 break
-            carriers[chosen] = carriers[carriers[chosen]]
-    return carriers
+            lifted_heads[chosen] = lifted_heads[lifted_heads[chosen]]
+    return lifted_heads

@@ -18,7 +18,7 @@ from typoscope.galactic.variants.drawing import VariantSource
 UNSCORED = -100
 
 
-class Lesson(NamedTuple):
+class Batch(NamedTuple):
     pairs: NDArray[np.float32]
     frequencies: NDArray[np.float32]
     shares: NDArray[np.float32]  # [variants, relations, left | right] of all the variant's arcs
@@ -27,7 +27,7 @@ class Lesson(NamedTuple):
     patterns: NDArray[np.int64]  # [variants, window]
 
 
-class Lessons:
+class Batches:
     def __init__(
         self,
         treebanks: Mapping[str, Treebank],
@@ -43,8 +43,8 @@ class Lessons:
         names = self._source.relation_names
         self._left_arcs = np.array([2 * index.get(spell(each), self._width - 1) for each in names])
 
-    def lesson(self, number: int) -> Lesson:
-        """The same number gives the same lesson, whichever thread asks."""
+    def batch(self, number: int) -> Batch:
+        """The same number gives the same batch, whichever thread asks."""
         count, window = self._settings.batch_size, self._settings.window
         variants = self._source.draw(count, np.random.default_rng([self._seed, number]))
         trees, texts = variants.trees, Texts.of(variants.trees, variants.first_sentences)
@@ -68,4 +68,4 @@ class Lessons:
         targets = np.full((2, count, window), UNSCORED)
         targets[0, is_word] = arcs[words]
         targets[1, is_word] = patterns_of(self._roles[variants.origins[words]], heads)
-        return Lesson(*features(texts), shares.reshape(count, -1, 2), symbols, *targets)
+        return Batch(*features(texts), shares.reshape(count, -1, 2), symbols, *targets)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from typoscope.directionality.models.labeller.model import Labeller
-from typoscope.directionality.models.labeller.output import Reading
+from typoscope.directionality.models.labeller.output import LabellerOutput
 from typoscope.directionality.models.labeller.sample import Sample
 from typoscope.directionality.parts import change_point, clusters, gain, sentence_bigrams
 from typoscope.directionality.sizes import MIN_SENTENCES
@@ -24,7 +24,7 @@ class Part:
     word_order: dict[str, str]  # by WALS feature
 
 
-def disagreeing_parts(model: Labeller, whole: Sample, of_whole: Reading) -> list[Part]:
+def disagreeing_parts(model: Labeller, whole: Sample, of_whole: LabellerOutput) -> list[Part]:
     """Two parts, if one clearly has the opposite order to the other or to the whole."""
     sample = whole.first(_COMPARED_WORDS)
     if sample.text.sentences < 2 * MIN_SENTENCES:
@@ -38,21 +38,21 @@ def disagreeing_parts(model: Labeller, whole: Sample, of_whole: Reading) -> list
             continue
         sides = [sample.select(np.flatnonzero(side)) for side in (split, ~split)]
         sides.sort(key=lambda side: np.median(side.origins))
-        readings = [model.read_sample(side.first(_READ_WORDS)) for side in sides]
-        orders = {order for reading in (*readings, of_whole) for order in _clear_orders(reading)}
+        outputs = [model.read_sample(side.first(_READ_WORDS)) for side in sides]
+        orders = {order for output in (*outputs, of_whole) for order in _clear_orders(output)}
         if len(orders) > len({feature for feature, _ in orders}):
             return [
-                Part(side.text.sentences / len(split), _examples(side), reading.word_order)
-                for side, reading in zip(sides, readings, strict=True)
+                Part(side.text.sentences / len(split), _examples(side), output.word_order)
+                for side, output in zip(sides, outputs, strict=True)
             ]
     return []
 
 
-def _clear_orders(reading: Reading) -> set[tuple[str, str]]:
-    counts = reading.examples
+def _clear_orders(output: LabellerOutput) -> set[tuple[str, str]]:
+    counts = output.examples
     return {
         (feature, value)
-        for feature, value in reading.word_order.items()
+        for feature, value in output.word_order.items()
         if (total := counts[feature].sum()) >= _CLEAR_EXAMPLES
         and counts[feature].max() >= _CLEAR_SHARE * total
     }

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from typoscope.core.corpus import Corpus, Treebank
 from typoscope.directionality.metrics import EPSILON
 from typoscope.directionality.models.labeller.network import Network
-from typoscope.directionality.models.labeller.output import Reading, fewest_examples
+from typoscope.directionality.models.labeller.output import LabellerOutput, fewest_examples
 from typoscope.directionality.models.labeller.sample import Sample
 from typoscope.directionality.models.labeller.statistics import Texts, features
 from typoscope.directionality.models.predictor import Predictor, Vocabulary
@@ -40,11 +40,11 @@ class Labeller(Predictor[LabellerSettings]):
         vocabulary: Vocabulary,
         seed: int,
     ) -> Self:
-        from typoscope.directionality.models.labeller.batches import Lessons
+        from typoscope.directionality.models.labeller.batches import Batches
         from typoscope.directionality.models.labeller.training import train
 
-        lessons = Lessons(treebanks, vocabulary, settings, seed)
-        return cls(settings, vocabulary, train(lessons, settings, len(vocabulary.relations), seed))
+        batches = Batches(treebanks, vocabulary, settings, seed)
+        return cls(settings, vocabulary, train(batches, settings, len(vocabulary.relations), seed))
 
     def predict(self, corpora: Sequence[Corpus]) -> NDArray[np.float64]:
         return np.array([self.read(corpus).right for corpus in corpora])
@@ -52,10 +52,10 @@ class Labeller(Predictor[LabellerSettings]):
     def embed(self, corpora: Sequence[Corpus]) -> NDArray[np.float32]:
         return np.array([self.read(corpus).vector for corpus in corpora])
 
-    def read(self, corpus: Corpus) -> Reading:
+    def read(self, corpus: Corpus) -> LabellerOutput:
         return self.read_sample(Sample.of(corpus))
 
-    def read_sample(self, sample: Sample) -> Reading:
+    def read_sample(self, sample: Sample) -> LabellerOutput:
         settings, network, text = self.settings, self._network, sample.text
         guesses, vectors, tally = [], [], _Tally(len(self.relations))
         # Equal parts, about as large as the largest variants at most.
@@ -75,7 +75,7 @@ class Labeller(Predictor[LabellerSettings]):
         untrained = np.array(self.vocabulary.shares) == 0
         right = np.where(untrained, 0.5, counted)
         ordered = shows_order(sample.first(_TESTED_WORDS).text)
-        return Reading(
+        return LabellerOutput(
             relations=self.relations,
             words=max(text.words, 1),
             ordered=ordered,
@@ -107,8 +107,8 @@ class _Tally:
         """From [words, 2 * relations] and [words, PATTERNS]."""
         # The PUNCT that ends a sentence stands for as many marks as it really had.
         inner, copies = np.ones((2, len(arcs)), np.float32)
-        finals = part.text.starts[1:] - 1
-        inner[finals], copies[finals] = 0, part.final_marks
+        refits = part.text.starts[1:] - 1
+        inner[refits], copies[refits] = 0, part.final_marks
         left, right = arcs[:, ::2], arcs[:, 1::2]
         self.arcs += (copies @ arcs).reshape(-1, 2)
         self.inner_arcs += (inner @ arcs).reshape(-1, 2)

@@ -18,7 +18,7 @@ from typoscope.directionality.word_order import (
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class LabellerOutput:
     """Arrays are [relations], unless marked."""
 
     relations: tuple[str, ...]

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from typoscope.core.neural import autocast, best_device, rate_factor, seeded
-from typoscope.directionality.models.labeller.batches import UNSCORED, Lesson, Lessons
+from typoscope.directionality.models.labeller.batches import UNSCORED, Batch, Batches
 from typoscope.directionality.models.labeller.network import NORM_EPSILON, Network, layer_sizes
 from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import SYMBOLS
@@ -49,7 +49,7 @@ def initial_weights(settings: LabellerSettings, relations: int) -> dict[str, Ten
     return weights
 
 
-def train(lessons: Lessons, settings: LabellerSettings, relations: int, seed: int) -> Arrays:
+def train(batches: Batches, settings: LabellerSettings, relations: int, seed: int) -> Arrays:
     device = best_device()
     with seeded(seed):
         initial = initial_weights(settings, relations)
@@ -58,10 +58,10 @@ def train(lessons: Lessons, settings: LabellerSettings, relations: int, seed: in
     optimizer = torch.optim.AdamW(
         weights.values(), betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True
     )
-    for step, lesson in enumerate(_feed(lessons, steps, device)):
+    for step, batch in enumerate(_feed(batches, steps, device)):
         optimizer.param_groups[0]["lr"] = settings.learning_rate * rate_factor((step + 0.5) / steps)
         with autocast(device, settings.precision):
-            loss = _loss(network, *(torch.from_numpy(each).to(device) for each in lesson))
+            loss = _loss(network, *(torch.from_numpy(each).to(device) for each in batch))
         optimizer.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(weights.values(), 1.0)
@@ -95,14 +95,14 @@ def _loss(
     return loss + (arc_loss + _PATTERN_WEIGHT * pattern_loss) / (arcs != UNSCORED).sum().clamp(1)
 
 
-def _feed(lessons: Lessons, steps: int, device: torch.device) -> Iterator[Lesson]:
+def _feed(batches: Batches, steps: int, device: torch.device) -> Iterator[Batch]:
     if device.type == "cpu":
-        yield from map(lessons.lesson, range(steps))
+        yield from map(batches.batch, range(steps))
         return
     with ThreadPoolExecutor(_FEEDERS) as threads:
-        ahead: deque[Future[Lesson]] = deque()
+        ahead: deque[Future[Batch]] = deque()
         for step in range(steps):
-            ahead.append(threads.submit(lessons.lesson, step))
+            ahead.append(threads.submit(batches.batch, step))
             if len(ahead) > 2 * _FEEDERS:
                 yield ahead.popleft().result()
         yield from (each.result() for each in ahead)

@@ -10,7 +10,7 @@ from typoscope.embeddings.profiles.job.probes import Subjects, run_probes
 from typoscope.embeddings.profiles.job.report import ProfileFindings
 from typoscope.embeddings.profiles.job.schema import ProfileJob
 from typoscope.embeddings.profiles.job.vectors import Words, learn_vectors
-from typoscope.embeddings.profiles.job.word_order import held_out_readings, read_languages
+from typoscope.embeddings.profiles.job.word_order import held_out_outputs, read_languages
 from typoscope.formats.vectors.files import read_vectors
 from typoscope.jobs.launch import Launch, Outcome, Results
 from typoscope.runtime.tracking import Run
@@ -32,8 +32,8 @@ def launch_profiles(job: ProfileJob, launch: Launch) -> Results:
     }
 
     def work(run: Run) -> Outcome:
-        readings, folds = held_out_readings(treebanks, job.areas.word_order, launch)
-        vectors = learn_vectors(words, readings, job.areas)
+        outputs, folds = held_out_outputs(treebanks, job.areas.word_order, launch)
+        vectors = learn_vectors(words, outputs, job.areas)
         for area, each in vectors.items():
             (launch.folder / f"{area}.vec").write(each.to_word2vec().encode())
         findings = ProfileFindings(

@@ -21,7 +21,7 @@ from typoscope.embeddings.profiles.morphology import (
     paradigm_profile,
     text_profile,
 )
-from typoscope.embeddings.profiles.sounds import WordList, lexical_likeness, phonology_vectors
+from typoscope.embeddings.profiles.sounds import WordList, lexical_similarity, phonology_vectors
 from typoscope.formats.raw_text import read_texts
 from typoscope.formats.storage import Address, Location
 from typoscope.formats.tagged.conllu import count_inflections
@@ -60,12 +60,12 @@ class Words:
         )
 
 
-def learn_vectors(
-    words: Words, readings: pd.DataFrame, areas: Areas
-) -> dict[Area, LanguageVectors]:
+def learn_vectors(words: Words, outputs: pd.DataFrame, areas: Areas) -> dict[Area, LanguageVectors]:
     lists, inflected = list(words.lists.values()), tuple(words.paradigms)
-    likeness = lexical_likeness(lists)
-    phonology = pd.DataFrame(phonology_vectors(lists, likeness, areas.phonology), list(words.lists))
+    similarity = lexical_similarity(lists)
+    phonology = pd.DataFrame(
+        phonology_vectors(lists, similarity, areas.phonology), list(words.lists)
+    )
 
     def view(table: pd.DataFrame) -> Profiles:
         """The rows of the inflected languages, or NaN."""
@@ -73,8 +73,8 @@ def learn_vectors(
         return table.reindex([matches.get(code) for code in inflected]).to_numpy(np.float64)
 
     texts = {code: text_profile(lines) for code, lines in words.texts.items()}
-    sides = readings.filter([f"order {value}" for value in _SIDES])
-    syntax = sides.join(readings.filter([f"share {name}" for name in _RELATIONS]) ** 0.5)
+    sides = outputs.filter([f"order {value}" for value in _SIDES])
+    syntax = sides.join(outputs.filter([f"share {name}" for name in _RELATIONS]) ** 0.5)
     rows = view(pd.DataFrame(np.arange(len(lists)), phonology.index))[:, 0]
     morphology = morphology_vectors(
         np.array([paradigm_profile(each) for each in words.paradigms.values()], np.float64),
@@ -82,14 +82,14 @@ def learn_vectors(
         view(pd.DataFrame.from_dict(texts, "index")),
         view(syntax),
         view(phonology),
-        likeness,
+        similarity,
         np.nan_to_num(rows, nan=-1).astype(np.int64),
         areas.morphology,
     )
     tables: dict[Area, pd.DataFrame] = {
         "phonology": phonology,
         "morphology": pd.DataFrame(morphology, list(inflected)),
-        "word-order": readings.filter(regex="^(right|order) "),
+        "word-order": outputs.filter(regex="^(right|order) "),
     }
     return {
         area: LanguageVectors(tuple(table.index), table.to_numpy(np.float32))

@@ -16,7 +16,7 @@ from typoscope.core.versions import source_digest
 from typoscope.directionality.gold import UNKNOWN, Directions
 from typoscope.directionality.models import save_model
 from typoscope.directionality.models.labeller.model import Labeller
-from typoscope.directionality.models.labeller.output import Reading
+from typoscope.directionality.models.labeller.output import LabellerOutput
 from typoscope.directionality.models.predictor import Vocabulary
 from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import MIN_SENTENCES
@@ -37,8 +37,8 @@ class Fold:
     seed: int
 
     @property
-    def readings(self) -> Location:
-        return self.folder / "readings.parquet"
+    def outputs(self) -> Location:
+        return self.folder / "outputs.parquet"
 
     def training(self, treebanks: Mapping[str, Treebank]) -> dict[str, Treebank]:
         return {code: treebanks[code] for code in treebanks if code not in self.held_out}
@@ -55,7 +55,7 @@ def read_languages(folder: Location) -> dict[str, Treebank]:
     return {code: each for code, each in joined.items() if each.sentences >= MIN_SENTENCES}
 
 
-def held_out_readings(
+def held_out_outputs(
     treebanks: Mapping[str, Treebank], settings: WordOrderSettings, launch: Launch
 ) -> tuple[pd.DataFrame, list[Fold]]:
     """A row a language, with columns `right …`, `share …` and `order …`."""
@@ -75,13 +75,13 @@ def held_out_readings(
         )
         for number in range(settings.folds)
     ]
-    if pending := [fold for fold in folds if not fold.readings.exists()]:
+    if pending := [fold for fold in folds if not fold.outputs.exists()]:
         shared = launch.cluster.share(treebanks)
         memory = max(labeller_memory(fold.training(treebanks).values()) for fold in pending)
         with track("Training labellers", len(pending)) as advance:
             for _ in launch.cluster.map(_run, shared, pending, gpu=True, memory=memory):
                 advance(1)
-    tables = [read_frame(fold.readings) for fold in folds]
+    tables = [read_frame(fold.outputs) for fold in folds]
     return pd.concat(tables, join="inner").sort_index(), folds
 
 
@@ -90,7 +90,7 @@ def _run(treebanks: Mapping[str, Treebank], fold: Fold) -> None:
     model = Labeller.learn(fold.model, training, _vocabulary(training.values()), fold.seed)
     save_model(model, fold.folder / "model")
     rows = {code: _profile(model.read(treebanks[code].tags_only())) for code in fold.held_out}
-    fold.readings.write(pd.DataFrame.from_dict(rows, "index").to_parquet())
+    fold.outputs.write(pd.DataFrame.from_dict(rows, "index").to_parquet())
 
 
 def _vocabulary(treebanks: Iterable[Treebank]) -> Vocabulary:
@@ -102,10 +102,10 @@ def _vocabulary(treebanks: Iterable[Treebank]) -> Vocabulary:
     return Vocabulary(labels="universal", relations=aligned[0].relations, shares=shares)
 
 
-def _profile(reading: Reading) -> dict[str, float]:
+def _profile(output: LabellerOutput) -> dict[str, float]:
     profile: dict[str, float] = {}
-    for name, right, count in zip(reading.relations, reading.right, reading.counts, strict=True):
+    for name, right, count in zip(output.relations, output.right, output.counts, strict=True):
         if name != UNKNOWN:
-            profile |= {f"right {name}": right, f"share {name}": count / reading.words}
-    shares = np.concatenate([each / each.sum() for each in by_feature(reading.patterns).values()])
+            profile |= {f"right {name}": right, f"share {name}": count / output.words}
+    shares = np.concatenate([each / each.sum() for each in by_feature(output.patterns).values()])
     return profile | {f"order {value}": s for (_, value), s in zip(PATTERNS, shares, strict=True)}
