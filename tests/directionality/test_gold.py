@@ -78,7 +78,19 @@ def test_word_order_counts_nouns_and_needs_twice_the_runner_up():
     ],
 )
 def test_word_order_of_well_known_languages(ud2, folder, expected):
-    assert list(measure(ud2 / folder)[0].word_order.values()) == expected.split()
+    assert list(measure(ud2 / folder)[0].word_order.values())[:6] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [
+        ("UD_Irish-IDT", ["Noun-Demonstrative", "Numeral-Noun", "Noun-Relative clause"]),
+        ("UD_Uyghur-UDT", ["Demonstrative-Noun", "Numeral-Noun", "Relative clause-Noun"]),
+        ("UD_Japanese-GSD", [None, "Numeral-Noun", "Relative clause-Noun"]),  # It has no PronType.
+    ],
+)
+def test_demonstratives_numerals_and_relative_clauses_are_ordered_as_in_wals(ud2, folder, expected):
+    assert list(map(measure(ud2 / folder)[0].word_order.get, ["88A", "89A", "90A"])) == expected
 
 
 def _phrases(*kinds):

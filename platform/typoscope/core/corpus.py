@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,6 +86,7 @@ class Treebank(Corpus):
     relation_names: tuple[str, ...]  # sorted, subtypes kept
     # [words], for a word attached as `case` a hash of its lemma, and otherwise 0
     case_markers: NDArray[np.uint32] | None = None
+    demonstratives: NDArray[np.bool_] | None = None  # [words], those with PronType=Dem
 
     @classmethod
     def joined(cls, parts: Sequence["Treebank"]) -> Self:
@@ -97,14 +98,14 @@ class Treebank(Corpus):
             for part, first in zip(parts, firsts, strict=False)
         ]
         relations = [np.searchsorted(names, part.relation_names)[part.relations] for part in parts]
-        markers = [part.case_markers for part in parts if part.case_markers is not None]
+        lexical = zip(*(part._lexical for part in parts), strict=True)
         return cls(
             np.concatenate([part.tags for part in parts]),
             starts_of(np.concatenate([part.lengths for part in parts])),
             np.concatenate(heads, dtype=np.int32),
             np.concatenate(relations).astype(np.uint16),
             tuple(names),
-            np.concatenate(markers) if len(markers) == len(parts) else None,
+            *(None if any(a is None for a in some) else np.concatenate(some) for some in lexical),
         )
 
     def labelled(self, *relations: str) -> NDArray[np.bool_]:
@@ -127,16 +128,20 @@ class Treebank(Corpus):
         new_index = np.full(self.words + 1, NO_HEAD, np.int32)
         new_index[words] = np.arange(len(words))
         heads = new_index[self.heads[words]]
-        markers = None if self.case_markers is None else self.case_markers[words]
+        lexical = (None if array is None else array[words] for array in self._lexical)
         return type(self)(
-            self.tags[words], starts, heads, self.relations[words], self.relation_names, markers
+            self.tags[words], starts, heads, self.relations[words], self.relation_names, *lexical
         )
+
+    @property
+    def _lexical(self) -> tuple[Any, ...]:
+        return self.case_markers, self.demonstratives
 
     @cached_property
     def digest(self) -> str:
         """A hash of the tags and trees, whatever files they were read from."""
         digest = hashlib.sha256("\t".join(self.relation_names).encode())
-        for array in (self.starts, self.tags, self.heads, self.relations, self.case_markers):
+        for array in (self.starts, self.tags, self.heads, self.relations, *self._lexical):
             digest.update(b"" if array is None else array.tobytes())
         return digest.hexdigest()
 

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.settings import Settings
-from typoscope.directionality.word_order import NO_DOMINANT_ORDER, VALUES
+from typoscope.directionality.word_order import UNDOMINATED, VALUES
 
 if TYPE_CHECKING:
     import pandas as pd
 
 OTHER = "Other"  # WALS's values that are no order, such as `No adpositions`
-OUTCOMES = {feature: (*orders, NO_DOMINANT_ORDER, OTHER) for feature, orders in VALUES.items()}
+OUTCOMES = {feature: (*orders, UNDOMINATED[feature], OTHER) for feature, orders in VALUES.items()}
 
 _START = (0.0, 1.0, 0.0, 0.0, 0.0, -3.0)
 _SHARED_PRIOR, _BIAS_PRIOR = 0.02, 0.5  # ridge penalties, against a weight of 1 a language

@@ -25,6 +25,9 @@ VALUES = {
     "85A": ("Prepositions", "Postpositions"),
     "86A": ("Genitive-Noun", "Noun-Genitive"),
     "87A": ("Adjective-Noun", "Noun-Adjective"),
+    "88A": ("Demonstrative-Noun", "Noun-Demonstrative"),
+    "89A": ("Numeral-Noun", "Noun-Numeral"),
+    "90A": ("Relative clause-Noun", "Noun-Relative clause"),
 }
 NAMES = {
     "81A": "Subject, object and verb",
@@ -33,11 +36,20 @@ NAMES = {
     "85A": "Adposition and noun phrase",
     "86A": "Genitive and noun",
     "87A": "Adjective and noun",
+    "88A": "Demonstrative and noun",
+    "89A": "Numeral and noun",
+    "90A": "Relative clause and noun",
 }
-# What a word may be an example of. A verb stands for its clause.
+# WALS's value for a language in which no order is dominant.
+UNDOMINATED = dict.fromkeys(VALUES, NO_DOMINANT_ORDER) | {"88A": "Mixed", "90A": "Mixed"}
+# What a word may be an example of. A verb stands for its clause. Stored models number their outputs
+# by this list, so it grows only at its end.
 PATTERNS = tuple((feature, value) for feature, values in VALUES.items() for value in values)
 _FIRSTS = {feature: PATTERNS.index((feature, values[0])) for feature, values in VALUES.items()}
 _NONE = len(PATTERNS)
+_SET_APART = (
+    0.1  # of a treebank's `acl`: with fewer `acl:relcl`, the subtype is not used throughout
+)
 
 
 def word_order(counts: NDArray[np.number], *, fewest: float = MIN_EXAMPLES) -> dict[str, str]:
@@ -52,7 +64,7 @@ def word_order(counts: NDArray[np.number], *, fewest: float = MIN_EXAMPLES) -> d
 def dominant_order(feature: str, frequencies: NDArray[np.number]) -> str:
     second, first = np.argsort(frequencies)[-2:]
     dominant = frequencies[first] > 2 * frequencies[second]
-    return VALUES[feature][first] if dominant else NO_DOMINANT_ORDER
+    return VALUES[feature][first] if dominant else UNDOMINATED[feature]
 
 
 def by_feature(counts: NDArray[np.number]) -> Mapping[str, NDArray[np.number]]:
@@ -75,11 +87,29 @@ def roles_of(trees: Treebank) -> NDArray[np.uint8]:
         "85A": trees.tagged("ADP") & trees.labelled("case"),
         "86A": genitives(trees),
         "87A": trees.tagged("ADJ") & noun_head & trees.labelled("amod"),
+        "88A": _demonstratives(trees) & noun_head & trees.labelled("det", "nmod", "amod"),
+        "89A": trees.tagged("NUM") & noun_head & trees.labelled("nummod"),
+        "90A": _relative_clauses(trees) & noun_head,
     }
     roles = np.full(trees.words, _NONE, np.uint8)
     for feature, words in examples.items():
         roles[words & (heads != NO_HEAD)] = _FIRSTS[feature]
     return roles
+
+
+def _demonstratives(trees: Treebank) -> NDArray[np.bool_]:
+    """Those that stand bare: `the price of this` has none."""
+    if trees.demonstratives is None:
+        return np.zeros(trees.words, bool)
+    bare = ~np.isin(np.arange(trees.words), trees.heads[trees.labelled("case")])
+    attributive = trees.tagged("DET", "ADJ") | trees.labelled("det")
+    return trees.demonstratives & attributive & bare
+
+
+def _relative_clauses(trees: Treebank) -> NDArray[np.bool_]:
+    """Many treebanks do not set them apart from the other clauses that modify a noun."""
+    clauses, relative = trees.labelled("acl"), trees.labelled("acl:relcl")
+    return relative if relative.sum() > _SET_APART * clauses.sum() else clauses
 
 
 def patterns_of(roles: NDArray[np.uint8], heads: NDArray[np.integer]) -> NDArray[np.uint8]:

@@ -91,6 +91,7 @@ class _Words:
     heads: NDArray[np.int32]
     relations: NDArray[np.uint16]
     case_markers: NDArray[np.uint32]
+    demonstratives: NDArray[np.bool_]
 
     def refuse(self, word: int | np.integer, problem: str) -> NoReturn:
         raise TyposcopeError(f"{self.name}:{self.line_numbers[word]}: {problem}")
@@ -105,19 +106,19 @@ def _read(files: Sequence[Address], *, keep_lines: bool) -> tuple[Treebank, list
         real = words.tags != SPACE
         lengths, heads = _without_spaces(real, *_link(words))
         heads = np.where(heads == NO_HEAD, NO_HEAD, heads + offset).astype(np.int32)
-        labels = words.relations[real], words.case_markers[real]
+        labels = words.relations[real], words.case_markers[real], words.demonstratives[real]
         parts.append((words.tags[real], lengths, heads, *labels))
         all_lines += [lines[word] for word in np.flatnonzero(real)] if lines else []
         offset += len(heads)
     require_words(offset, files)
-    tags, lengths, heads, relations, markers = (
+    tags, lengths, heads, relations, *lexical = (
         np.concatenate(column) for column in zip(*parts, strict=True)
     )
     used = np.bincount(relations, minlength=len(relation_index))
     names = sorted(name for name, index in relation_index.items() if used[index])
     renumber = np.zeros(len(relation_index), np.uint16)
     renumber[[relation_index[name] for name in names]] = np.arange(len(names))
-    trees = Treebank(tags, starts_of(lengths), heads, renumber[relations], tuple(names), markers)
+    trees = Treebank(tags, starts_of(lengths), heads, renumber[relations], tuple(names), *lexical)
     return trees, all_lines
 
 
@@ -129,7 +130,7 @@ def _read_words(file: Address, relation_index: dict[str, int], kept: list[str] |
         is_case = np.array([universal_relation(name) == "case" for name in relation_index], bool)
         markers = columns.lemma_hashes(is_case[relations])
         numbers = columns.lines + columns.block.first_line
-        parts.append((numbers, ids, tags, heads, relations, markers))
+        parts.append((numbers, ids, tags, heads, relations, markers, columns.demonstratives()))
         if kept is not None:
             kept += columns.texts()
     return _Words(display_name(file), *map(np.concatenate, zip(*parts, strict=True)))
@@ -242,6 +243,10 @@ class _Columns:
             known = [0 if v == "_" else zlib.crc32(v.casefold().encode()) for v in values]
             hashes[lacking] = np.array(known, np.uint32)[codes]
         return hashes
+
+    def demonstratives(self) -> NDArray[np.bool_]:
+        values, codes = self.named("FEATS")
+        return np.array(["PronType=Dem" in value.split("|") for value in values], bool)[codes]
 
     def texts(self) -> Iterator[str]:
         """The lines, with CoNLL-U's own columns."""

@@ -29,7 +29,7 @@ class ProjectivizedTrees:
     @classmethod
     def of(cls, treebanks: Mapping[str, Treebank]) -> Self:
         usable = [_usable(code, treebank) for code, treebank in treebanks.items()]
-        bare = (replace(treebank, case_markers=None) for treebank in treebanks.values())
+        bare = (replace(t, case_markers=None, demonstratives=None) for t in treebanks.values())
         pairs = list(zip(bare, usable, strict=True))
         trees = Treebank.joined([treebank.select(keep) for treebank, keep in pairs])
         kept = np.concatenate([np.repeat(keep, treebank.lengths) for treebank, keep in pairs])

@@ -114,7 +114,7 @@ class _Tally:
         self.inner_arcs += (inner @ arcs).reshape(-1, 2)
         self.signs += copies @ (left + right >= _LIKELY)
         self.uncertainty += copies @ (4 * left * right / (left + right + _TINY))
-        self.patterns += inner @ patterns
+        self.patterns[: patterns.shape[1]] += inner @ patterns  # A model may know only the first.
 
 
 def _softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:

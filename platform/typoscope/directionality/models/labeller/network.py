@@ -73,8 +73,9 @@ class Network:
             heard = self.pass_along(messages, _DILATIONS[n % len(_DILATIONS)])
             context = self.linear(f"word.{n}.language", language)[:, None]
             words = words + self.linear(f"word.{n}.out", self.relu(heard + context))
-        scores, patterns = self.linear("labels", self.norm(words)), len(PATTERNS) + 1
-        return scores[..., :-patterns], scores[..., -patterns:]
+        scores = self.linear("labels", self.norm(words))
+        arcs = 2 * len(self.weights["guess.bias"]) + 1
+        return scores[..., :arcs], scores[..., arcs:]
 
     def linear(self, name: str, inputs: Array) -> Array:
         outputs = inputs.reshape(-1, inputs.shape[-1]) @ self.weights[f"{name}.weight"].T

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from typoscope.directionality.release import arc_shares
 from typoscope.directionality.word_order import (
     MIN_EXAMPLES,
-    NO_DOMINANT_ORDER,
+    UNDOMINATED,
     by_feature,
     word_order,
 )
@@ -61,7 +61,7 @@ class LabellerOutput:
         return {
             feature: value
             for feature, value in orders.items()
-            if value != NO_DOMINANT_ORDER or self.examples[feature].sum() >= MIN_EXAMPLES
+            if value != UNDOMINATED[feature] or self.examples[feature].sum() >= MIN_EXAMPLES
         }
 
     @cached_property
