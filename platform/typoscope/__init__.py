@@ -29,11 +29,11 @@ if TYPE_CHECKING:
     from typoscope.datasets.catalogue import list_data
     from typoscope.datasets.download import fetch
     from typoscope.directionality.measure import measure
-    from typoscope.directionality.predict import predict
     from typoscope.directionality.store.featurize import featurize
     from typoscope.galactic.synthesize import synthesize
     from typoscope.imputation.impute import impute
     from typoscope.jobs.run import run
+    from typoscope.prediction.predict import predict
     from typoscope.probing.probe import probe
     from typoscope.runtime.recorded import export
     from typoscope.runtime.ui import ui
@@ -45,7 +45,7 @@ _MODULES = {
     "impute": "imputation.impute",
     "list_data": "datasets.catalogue",
     "measure": "directionality.measure",
-    "predict": "directionality.predict",
+    "predict": "prediction.predict",
     "probe": "probing.probe",
     "run": "jobs.run",
     "synthesize": "galactic.synthesize",

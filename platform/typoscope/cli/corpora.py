@@ -43,7 +43,7 @@ def predict(
 
     Example: typoscope predict tagged.conllu --plot order.png
     """
-    from typoscope.directionality.prediction_tables import prediction_records, prediction_tables
+    from typoscope.prediction.tables import prediction_records, prediction_tables
 
     output.check_one_format(as_json, as_csv)
     predictions = typoscope.predict(
@@ -72,8 +72,8 @@ def measure(
 
     Example: typoscope measure en_ewt-ud-dev.conllu --json
     """
-    from typoscope.directionality.prediction_tables import RIGHT
     from typoscope.directionality.word_order import NAMES
+    from typoscope.prediction.tables import RIGHT
 
     output.check_one_format(as_json, as_csv)
     measurements = typoscope.measure(*corpora, subtypes=subtypes)

@@ -115,7 +115,7 @@ def impute(
 def _observe(corpus: Address, wals: Typology) -> dict[int, Observation]:
     from typoscope.directionality.label_probabilities import OTHER
     from typoscope.directionality.models import load_model
-    from typoscope.directionality.predict import predict
+    from typoscope.prediction.predict import predict
 
     first, *others = predict(corpus)
     if others:

@@ -11,9 +11,9 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from typoscope.core.errors import TyposcopeError, listing
-from typoscope.directionality.prediction_tables import relation_order, short_names
 from typoscope.formats.outputs import OutputFile
 from typoscope.formats.storage import Location, legible
+from typoscope.prediction.tables import relation_order, short_names
 
 _FORMATS = (".png", ".svg", ".pdf")
 _MOST_CORPORA = 10  # the colours that can be told apart

@@ -9,11 +9,11 @@ from typoscope.core.corpus import Corpus
 from typoscope.core.errors import TyposcopeError
 from typoscope.directionality.models import SHIPPED, load_model
 from typoscope.directionality.models.predictor import Predictor
-from typoscope.directionality.prediction import Prediction, describe
 from typoscope.formats.outputs import noting_inputs
 from typoscope.formats.storage import Address, Location, legible
 from typoscope.formats.tagged.text import read_corpus
 from typoscope.formats.treebanks import TAGGED_SUFFIXES, find_corpora
+from typoscope.prediction.results import Prediction, describe
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def predict(
 
         vector_file = vector_output(write_vectors)
     if plot is not None:
-        from typoscope.directionality.prediction_plot import draw_predictions, plot_output
+        from typoscope.prediction.plot import draw_predictions, plot_output
 
         plot_output(Location.of(plot), len(found))
     if subtypes and predictor.vocabulary.labels == "universal":

@@ -1,0 +1,1 @@
+"""`predict`: a language's word order, from whatever evidence its text has."""

@@ -1,0 +1,1 @@
+"""Evidence about word order in untagged text: words, alignment, glosses and English."""
