@@ -38,6 +38,7 @@ class Shared(Generic[Value]):
     reference: Any
     claims: Sequence[Location]
     code: Code  # the driver's, by which results are named
+    in_process: bool = False  # Then `reference` is the value itself.
 
     def check_worker(self) -> None:
         """Before each piece of work, since nodes may join and files change while a job runs."""
@@ -50,6 +51,8 @@ class Shared(Generic[Value]):
             )
 
     def get(self) -> Value:
+        if self.in_process:
+            return self.reference
         import ray
 
         self.check_worker()
@@ -57,11 +60,18 @@ class Shared(Generic[Value]):
 
 
 class Cluster:
-    """The cluster at RAY_ADDRESS, or else one of `workers` CPUs inside this machine."""
+    """The cluster at RAY_ADDRESS, or else one of `workers` CPUs inside this machine.
+
+    With no workers, the work is done in this process, one piece at a time and without Ray.
+    """
 
     def __init__(self, *, workers: int | None = None) -> None:
         self._workers, self._claims = workers, dict[Location, Location]()
         self._cleanup, self._warned = ExitStack(), set[str]()
+
+    @property
+    def in_process(self) -> bool:
+        return self._workers == 0
 
     def __enter__(self) -> Self:
         return self
@@ -74,7 +84,7 @@ class Cluster:
         if folder in self._claims:
             return
         self._claims[folder] = self._cleanup.enter_context(lease(folder, holder))
-        if _address() != "local":
+        if _address() != "local" and not self.in_process:
             self.start()
             self._check_nodes()
 
@@ -137,6 +147,8 @@ class Cluster:
                 raise outcome
 
     def share(self, value: Value) -> Shared[Value]:
+        if self.in_process:
+            return Shared(value, (), Code.running(), in_process=True)
         import ray
 
         self.start()
@@ -144,6 +156,8 @@ class Cluster:
 
     def node_cpus(self) -> int:
         """The most CPUs that one worker can have."""
+        if self.in_process:
+            return os.cpu_count() or 1
         return int(max(node.get("CPU", 0) for node in self._nodes())) or 1
 
     def gpu_share(self) -> float:
@@ -189,6 +203,9 @@ class Cluster:
         Items should be small, such as names; whatever is large goes in `shared`. No more tasks
         run together than fit, if each takes `memory` bytes.
         """
+        if self.in_process:
+            yield from (function(shared.get(), item) for item in items)
+            return
         import ray.data
 
         self.start()

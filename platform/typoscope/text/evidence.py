@@ -1,0 +1,45 @@
+"""What untagged text shows of word order, in one form whatever the kind of evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from typoscope.core.corpus import Corpus
+
+
+@dataclass(frozen=True, eq=False)
+class Arcs:
+    """Dependencies that the text seems to have. Arrays are [arcs]."""
+
+    sentences: NDArray[np.int32]
+    relations: NDArray[np.uint8]  # into core.tags.RELATIONS
+    right: NDArray[np.float32]  # the probability that the dependent follows its head
+    weights: NDArray[np.float32]  # from 0 to 1: how far each counts
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Places that seem to show a value of one WALS feature. Arrays are [examples]."""
+
+    values: tuple[str, ...]  # by WALS's names
+    value: NDArray[np.uint8]  # into `values`
+    sentences: NDArray[np.int32]
+    spans: NDArray[np.int32]  # [examples, parts, start | end], in characters of the sentence
+    weights: NDArray[np.float32]  # from 0 to 1
+
+    @property
+    def counts(self) -> NDArray[np.float64]:
+        """[values]"""
+        return np.bincount(self.value, self.weights, len(self.values)).astype(np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    sentences: Sequence[str]  # as the user wrote them
+    translations: Sequence[str] | None  # one for each sentence
+    words: int
+    arcs: Arcs
+    examples: dict[str, Examples]  # by WALS feature
+    tags: Corpus | None = None  # the likeliest tag of each word, where the evidence gives one
