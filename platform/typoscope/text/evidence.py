@@ -8,13 +8,21 @@ from numpy.typing import NDArray
 
 from typoscope.core.corpus import Corpus
 
+# The universal relations of UD v2.
+RELATIONS = (
+    "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound",
+    "conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat",
+    "goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan",
+    "parataxis", "punct", "reparandum", "root", "vocative", "xcomp",
+)  # fmt: skip
+
 
 @dataclass(frozen=True, eq=False)
 class Arcs:
     """Dependencies that the text seems to have. Arrays are [arcs]."""
 
     sentences: NDArray[np.int32]
-    relations: NDArray[np.uint8]  # into core.tags.RELATIONS
+    relations: NDArray[np.uint8]  # into RELATIONS
     right: NDArray[np.float32]  # the probability that the dependent follows its head
     weights: NDArray[np.float32]  # from 0 to 1: how far each counts
 
