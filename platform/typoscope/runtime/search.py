@@ -110,6 +110,12 @@ class Tuning(Generic[Inputs, Task]):
                 advance(1 + (trial.steps - steps) * ended)
                 return ended
 
+            if self.cluster.in_process:
+                for trial in pending:
+                    for step in range(trial.steps):
+                        if heard(trial, step + 1, self.run_step(inputs.get(), trial.task, step)):
+                            break
+                return
             stepper = _stepper([trial.task for trial in pending], self.run_step, inputs)
             gpus, reserved = self.cluster.reservation(gpu=True, memory=memory)
             resources = {"cpu": cpus, "gpu": gpus, "memory": reserved}
