@@ -75,24 +75,30 @@ class OutputFolder:
     names: Collection[str]  # of the files that the command may write
     recognise: Callable[[Location], Iterable[str]] = lambda _: ()  # ours, if none is on record
     remedy: str = "Name another folder (--out)"
+    subfolders: Collection[str] = ()  # for files whose names only the work will tell
 
     def check(self) -> None:
-        self._checked(self.names)
+        with _noting(None):
+            recorded = _read_record(_real(self.folder))
+        self._checked([*self.names, *self._in_subfolders(recorded)])
 
     def write(self, files: Mapping[str, bytes | Location], outdated: Collection[str] = ()) -> None:
         """Write or copy the files in order, and delete those of `outdated` that are not among them.
 
         Outdated files belong together, so all of them stay if one is an input or is the user's.
+        What an earlier write left in the `subfolders` goes too, if it is still as it was written.
         """
         folder, digests = _real(self.folder), self._checked(files)
         stale = [name for name in outdated if name not in files and _is_taken(folder / name)]
         inputs = _Inputs()
+
+        def may_go(name: str) -> bool:
+            return _is_ours(folder / name, digests.get(name)) and not inputs.same_as(folder / name)
+
         with _noting(None):
-            if not all(
-                _is_ours(folder / name, digests.get(name)) and not inputs.same_as(folder / name)
-                for name in stale
-            ):
+            if not all(map(may_go, stale)):
                 stale = []
+            stale += filter(may_go, self._in_subfolders(digests.keys() - files.keys()))
             written = {name: [_digest(content)] for name, content in files.items()}
             # Until all is written the record allows both versions, so a kill disowns no file.
             either = {name: sorted({*digests.get(name, ()), *new}) for name, new in written.items()}
@@ -103,6 +109,9 @@ class OutputFolder:
             for name, content in files.items():
                 (folder / name).write(content if isinstance(content, bytes) else _bytes(content))
             _write_record(folder, digests | written)
+
+    def _in_subfolders(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if posixpath.dirname(name) in self.subfolders]
 
     def _checked(self, names: Iterable[str]) -> Digests:
         folder, inputs = _real(self.folder), _Inputs()

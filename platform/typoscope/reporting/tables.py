@@ -1,10 +1,12 @@
-"""A table of results, and its form as CSV."""
+"""A table of results, and its forms as Markdown, CSV and LaTeX."""
 
 import csv
 import io
+import itertools
 import math
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,9 @@ if TYPE_CHECKING:
 Cell = str | int | float | None
 Row = Sequence[Cell]
 
+TABLES = "tables"  # the folder of a job's results that holds them
+
+_LONGEST_NAME = 60
 _FORMULA_STARTS = tuple("=+-@\t\r")
 
 
@@ -50,6 +55,29 @@ class Table:
         csv.writer(output, lineterminator="\n").writerows(map(_inert, row) for row in rows)
         return output.getvalue()
 
+    def to_latex(self) -> str:
+        """A `tabular` for the package booktabs, with the title and note as comments."""
+        alignment = "".join("r" if self.is_numeric(n) else "l" for n in range(len(self.columns)))
+        header, *rows = (
+            " & ".join(map(self._latex, row)) + r" \\" for row in (self.columns, *self.rows)
+        )
+        lines = [
+            *(f"% {' '.join(text.split())}" for text in (self.title, self.note) if text),
+            rf"\begin{{tabular}}{{{alignment}}}",
+            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            r"\end{tabular}",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def _latex(self, cell: Cell) -> str:
+        from pylatexenc.latexencode import unicode_to_latex
+
+        text = unicode_to_latex(" ".join(self.text(cell).split()), unknown_char_warning=False)
+        if not isinstance(cell, str):
+            return text.replace("-", "$-$")
+        # The line break before a row would take these as its arguments.
+        return "{}" + text if text.startswith(("[", "*")) else text
+
 
 class SearchTable(Table):
     """A search's trials, the best first."""
@@ -80,6 +108,20 @@ def search_table(title: str, trials: "pd.DataFrame", scores: list[str]) -> Searc
     )
     ranked = trials[scores].join(varied).sort_values(scores[0], kind="stable")
     return SearchTable(**vars(frame_table(title, "trial", ranked, note, decimals=4)))
+
+
+def table_files(tables: Iterable[Table]) -> dict[str, bytes]:
+    """Each table as `tables/NAME.csv` and `tables/NAME.tex`, named after its title."""
+    files: dict[str, bytes] = {}
+    for table in tables:
+        letters = unicodedata.normalize("NFKD", table.title).encode("ascii", "ignore").decode()
+        name = "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:_LONGEST_NAME].rstrip("-")
+        stem = first = f"{TABLES}/{name or 'table'}"
+        numbers = itertools.count(2)
+        while f"{stem}.csv" in files:
+            stem = f"{first}-{next(numbers)}"
+        files |= {f"{stem}.csv": table.to_csv().encode(), f"{stem}.tex": table.to_latex().encode()}
+    return files
 
 
 def _inert(cell: Cell) -> Cell:
