@@ -18,7 +18,12 @@ Workspace = Annotated[
     ),
 ]
 Workers = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="CPUs for embedded Ray. [default: all]")
+    int | None,
+    typer.Option(
+        min=0,
+        metavar="N",
+        help="CPUs for embedded Ray, or 0 to work in this process without Ray. [default: all]",
+    ),
 ]
 Treebanks = Annotated[
     str, typer.Option(metavar="DIR", help="A folder of treebanks, or a data set such as ud-1.2.")

@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
 import psutil
@@ -18,6 +19,7 @@ import psutil
 from typoscope.core.errors import RESUME, TyposcopeError, listing
 from typoscope.core.versions import Code
 from typoscope.formats.storage import Location
+from typoscope.runtime.in_process import as_worker, usable_cpus
 from typoscope.runtime.isolation import LOOPBACK_ONLY, environment, private_home
 from typoscope.runtime.lease import lease
 from typoscope.runtime.processes import ended_with_us
@@ -51,11 +53,11 @@ class Shared(Generic[Value]):
             )
 
     def get(self) -> Value:
+        self.check_worker()
         if self.in_process:
             return self.reference
         import ray
 
-        self.check_worker()
         return ray.get(self.reference)
 
 
@@ -66,6 +68,10 @@ class Cluster:
     """
 
     def __init__(self, *, workers: int | None = None) -> None:
+        if workers is not None and (not isinstance(workers, int) or workers < 0):
+            raise TyposcopeError(
+                f"workers cannot be {workers!r}. Give a number of CPUs, or 0 to work without Ray."
+            )
         self._workers, self._claims = workers, dict[Location, Location]()
         self._cleanup, self._warned = ExitStack(), set[str]()
 
@@ -89,6 +95,8 @@ class Cluster:
             self._check_nodes()
 
     def start(self) -> None:
+        if self.in_process:
+            return
         import ray
 
         if ray.is_initialized():
@@ -157,19 +165,21 @@ class Cluster:
     def node_cpus(self) -> int:
         """The most CPUs that one worker can have."""
         if self.in_process:
-            return os.cpu_count() or 1
+            return usable_cpus()
         return int(max(node.get("CPU", 0) for node in self._nodes())) or 1
 
-    def gpu_share(self) -> float:
+    def _gpu_share(self) -> float:
         """The part of a GPU that a one-CPU worker gets, or 0 if the cluster has none."""
         crowds = [node.get("CPU", 1) / node["GPU"] for node in self._nodes() if node.get("GPU")]
         return max(math.floor(100 / math.ceil(max(crowds))), 1) / 100 if crowds else 0
 
     def reservation(self, *, gpu: bool, memory: int) -> tuple[float, int]:
         """The part of a GPU, and the bytes of memory, that Ray is to set aside for a task."""
+        if self.in_process:
+            return 0, 0
         import ray
 
-        gpus = self.gpu_share() if gpu else 0
+        gpus = self._gpu_share() if gpu else 0
         if gpus:  # Said now, and not after hours on the CPU.
             self.warn(ray.get(ray.remote(gpu_warning).options(num_gpus=gpus).remote()))
         able = [node for node in self._nodes() if node.get("CPU") and (node.get("GPU") or not gpus)]
@@ -204,7 +214,10 @@ class Cluster:
         run together than fit, if each takes `memory` bytes.
         """
         if self.in_process:
-            yield from (function(shared.get(), item) for item in items)
+            value = shared.get()
+            for item in items:
+                shared.check_worker()
+                yield as_worker(partial(function, value, item), torch=gpu)
             return
         import ray.data
 
@@ -243,7 +256,7 @@ def gpu_warning() -> str | None:
     """What to tell the user, if this worker holds a GPU that it cannot use."""
     import ray
 
-    if not ray.get_gpu_ids():
+    if not ray.is_initialized() or not ray.get_gpu_ids():
         return None
     from typoscope.core.neural import gpu_fault
 
