@@ -1,3 +1,7 @@
+import json
+import subprocess
+import sys
+
 import pytest
 
 from typoscope import TyposcopeError
@@ -130,3 +134,29 @@ def test_extending_a_job_excuses_only_the_languages_that_it_splits(load):
         load(extended, "test=[en_gum]")
     with pytest.raises(TyposcopeError, match="extends itself"):
         load("extends: job.yaml")
+
+
+@pytest.mark.parametrize(
+    ("job", "key", "typo"),
+    [
+        ("quickstart-embeddings", "task", "taks"),
+        ("quickstart", "systems", "system"),
+        ("imputation", "impute", "imptue"),
+        ("embeddings-best", "areas", "area"),
+    ],
+)
+def test_the_key_that_shows_a_jobs_kind_is_named_if_misspelt_or_missing(load, job, key, typo):
+    settings = load_job(job).model_dump(mode="json")
+    settings[typo] = settings.pop(key)
+    with pytest.raises(TyposcopeError, match=rf"no setting {typo}\. Did you mean {key}\?"):
+        load(json.dumps(settings))
+    del settings[typo]
+    with pytest.raises(TyposcopeError, match=f"the setting {key} is missing"):
+        load(json.dumps(settings))
+
+
+def test_a_job_loads_no_other_kinds_modules():
+    script = "import sys, typoscope.jobs.files as f; f.load_job('quickstart'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "typoscope.directionality.job.schema" in loaded
+    assert {"typoscope.embeddings", "typoscope.imputation"}.isdisjoint(loaded)

@@ -25,7 +25,7 @@ def explain(
 ) -> TyposcopeError:
     """`value` is what was validated, and `place_of` says where a path of keys in it was written."""
     # An unknown key is usually the misspelling that explains a missing one.
-    problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
     path = _path_in(value, problem)
     place, key = place_of(path), ".".join(map(str, path))
     if problem["type"] == "extra_forbidden":
@@ -34,8 +34,8 @@ def explain(
         return TyposcopeError(f"{place}: there is no setting {key}. {hint}")
     if problem["type"] == "missing":
         return TyposcopeError(f"{place}: the setting {key} is missing. Add it.")
-    alternatives = [each for each in error.errors() if _path_in(value, each) == path]
-    texts = (_PLAINLY.get(each["type"], each["msg"]) for each in alternatives)
+    alternatives = [other for other in error.errors() if _path_in(value, other) == path]
+    texts = (_PLAINLY.get(other["type"], other["msg"]) for other in alternatives)
     message = "; or ".join(text.removeprefix("Value error, ") for text in texts)
     given = f" is {problem['input']!r}" if isinstance(problem["input"], str | int | float) else ""
     return TyposcopeError(f"{place}: {key or 'the job'}{given}: {message}.")

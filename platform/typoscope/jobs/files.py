@@ -9,19 +9,13 @@ from pydantic import TypeAdapter, ValidationError
 
 import typoscope
 from typoscope.core.errors import TyposcopeError, listing
-from typoscope.directionality.job.schema import DirectionalityJob
-from typoscope.embeddings.job.schema import EmbeddingJob
-from typoscope.embeddings.profiles.job.schema import ProfileJob
 from typoscope.formats.storage import Address, Location
 from typoscope.formats.yaml_files import Document
-from typoscope.imputation.job.schema import ImputationJob
 from typoscope.jobs.configurations import configurations, with_setting
 from typoscope.jobs.errors import Keys, explain
+from typoscope.jobs.kinds import kind_of
 from typoscope.jobs.schema import Job
 from typoscope.runtime.search_space import Dimension
-
-# A job's kind shows in a key that only that kind has.
-_KINDS: dict[str, type[Job]] = {"task": EmbeddingJob, "impute": ImputationJob, "areas": ProfileJob}
 
 _PACKAGE = Path(typoscope.__file__).parent
 # A wheel carries jobs/ and search_spaces/ inside the package; a checkout has them at its root.
@@ -66,11 +60,11 @@ def _load(file: Location, overrides: Sequence[str], depth: int) -> Job:
                 return origin
         return document.place(path)
 
-    kind = next((kind for key, kind in _KINDS.items() if key in value), DirectionalityJob)
+    schema = kind_of(value).schema
     try:
-        job = kind.model_validate(value)
+        job = schema.model_validate(value, context={"beside": file.parent})
     except ValidationError as error:
-        raise explain(error, value, place_of, kind) from error
+        raise explain(error, value, place_of, schema) from error
     for path, owner in job.searches().items():
         _check_space(owner, job.seed, place_of([*path, "search", "space"]))
     return job

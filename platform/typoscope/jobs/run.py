@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from typoscope.core.errors import TyposcopeError, cause_of
+from typoscope.core.settings import flatten
 from typoscope.datasets.artificial import artificial_output
-from typoscope.directionality.job.schema import DirectionalityJob
-from typoscope.embeddings.job.schema import EmbeddingJob
-from typoscope.embeddings.profiles.job.schema import ProfileJob
 from typoscope.formats.outputs import OutputFolder, noting_inputs
 from typoscope.formats.storage import Address, Location
-from typoscope.imputation.job.schema import ImputationJob
 from typoscope.jobs.files import load_job
+from typoscope.jobs.kinds import kind_of
 from typoscope.jobs.launch import Launch, Results
 from typoscope.jobs.results_folder import results_folder
 from typoscope.jobs.schema import ARTIFICIAL, Job
@@ -20,14 +18,6 @@ from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.file_names import names_fit_for_ray
 from typoscope.runtime.interrupts import interrupts_uncovered
 from typoscope.runtime.workspace import ANOTHER_WORKSPACE, Workspace, lasting
-
-# Each is imported on use, so that a job waits only for its own libraries.
-_RECIPES: dict[type[Job], str] = {
-    DirectionalityJob: "directionality.job.launch:launch_directionality",
-    EmbeddingJob: "embeddings.job.launch:launch_embeddings",
-    ImputationJob: "imputation.job.launch:launch_imputation",
-    ProfileJob: "embeddings.profiles.job.launch:launch_profiles",
-}
 
 
 @noting_inputs()
@@ -43,7 +33,8 @@ def run(
     """Run a job, given by name or path. Running it again does only what is left to do.
 
     Each of the `overrides` is `dotted.key=value`. They apply to this job, and not to those that it
-    names in `then`, whose results go into folders of their own under `out`.
+    names in `then`, whose results go into folders of their own under `out`. `workers` is the number
+    of CPUs for Ray; with 0, the work is done in this process, without Ray.
     """
     first, place = load_job(job, overrides), Workspace.at(workspace)
     later = [load_job(name) for name in first.then]
@@ -64,9 +55,7 @@ def run(
 
 
 def _is_artificial(job: Job) -> bool:
-    if isinstance(job, DirectionalityJob):
-        return job.data.treebanks == ARTIFICIAL
-    return isinstance(job, EmbeddingJob) and job.data == ARTIFICIAL
+    return ARTIFICIAL in flatten(job.model_dump(include={"data"})).values()
 
 
 def _launch(
@@ -76,8 +65,10 @@ def _launch(
     data: "Address | None",
     outputs: Sequence[OutputFolder],
 ) -> Results:
-    recipe = resolve_name(f"typoscope.{_RECIPES[type(job)]}")
+    recipe = resolve_name(kind_of(type(job).model_fields).launch)
     try:
+        if prepared := getattr(job, "prepared", None):  # It settles what depends on the data.
+            job = prepared(workspace, data)
         with tempfile.TemporaryDirectory(prefix="typoscope-draft-") as draft:
             return recipe(job, Launch(job, cluster, workspace, Location.of(draft), data, outputs))
     except OSError as error:  # Ray and MLflow write files of their own.
