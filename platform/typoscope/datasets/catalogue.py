@@ -115,6 +115,24 @@ CATALOGUE = {
             keep=("data/udhr", "LICENSE.md"),
         ),
         DataSet(
+            name="sib-200",
+            title="SIB-200 parallel sentences",
+            version="593cea885199",
+            licence="CC BY-SA 4.0, as FLORES-200",
+            source=_github("dadelani/sib-200", "593cea885199"),
+            contents="data/annotated/eng_Latn/train.tsv",
+            keep=("data/annotated", "LICENSE"),
+        ),
+        DataSet(
+            name="bible-corpus",
+            title="The Bible in 100 languages",
+            version="44e5fca1bfb3",
+            licence="declared CC0; the rights of single translations are not verified",
+            source=_github("christos-c/bible-corpus", "44e5fca1bfb3"),
+            contents="bibles/English-WEB.xml",
+            keep=("bibles", "metadata.csv", "LICENSE"),
+        ),
+        DataSet(
             name="vectors",
             title="Östling's language vectors",
             version="24e806e0fc95",
@@ -169,7 +187,7 @@ def is_present(name: str, *, data: "Address | None" = None) -> bool:
 def list_data(*, data: "Address | None" = None) -> list[dict[str, Any]]:
     """Each data set's description, its folder, and whether it is present."""
     return [
-        {key: getattr(each, key) for key in ("name", "title", "version", "licence", "source")}
+        {key: getattr(entry, key) for key in ("name", "title", "version", "licence", "source")}
         | {"folder": str(data_folder(data) / name), "present": is_present(name, data=data)}
-        for name, each in CATALOGUE.items()
+        for name, entry in CATALOGUE.items()
     ]

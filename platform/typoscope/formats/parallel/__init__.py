@@ -1,0 +1,1 @@
+"""Untagged text, alone or with a translation."""

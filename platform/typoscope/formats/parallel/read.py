@@ -1,0 +1,122 @@
+"""Read untagged text in any of its formats, which are known by their content."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from typoscope.core.errors import TyposcopeError
+from typoscope.core.parallel_text import ParallelText
+from typoscope.formats.conllu_text import conllu_sentences, is_conllu
+from typoscope.formats.documents import read_document
+from typoscope.formats.fields import display_name
+from typoscope.formats.parallel.keyed_tables import read_keyed_table
+from typoscope.formats.parallel.pairing import pair
+from typoscope.formats.parallel.segments import Segment, Side, numbered
+from typoscope.formats.parallel.usfm import is_usfm, usfm_segments
+from typoscope.formats.parallel.verses import keys_of
+from typoscope.formats.parallel.xml_texts import xml_segments
+from typoscope.formats.storage import Address, Location
+
+# A file, a folder, `-`, or the segments themselves.
+Text: TypeAlias = "Address | Iterable[str]"
+
+MAX_CHARACTERS = 2**28  # in all the files of one side
+_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|(?:cesDoc|udhr)\b)")
+# What is read of a folder: the first of these kinds that it has.
+_SUFFIXES = ((".usfm", ".sfm", ".ptx"), (".conllu",), (".txt", ".tsv", ".csv", ".xml"))
+_NOT_TEXTS = ("readme", "licen", "copyright", "copr")
+
+
+def read_parallel(text: Text, translation: Text) -> ParallelText:
+    """Pair the segments of a text with their translations. The formats may differ."""
+    return pair(_side(text, translation=False), _side(translation, translation=True))
+
+
+def read_plain(*texts: Text) -> list[str]:
+    """The segments that are not blank, without IDs or markup."""
+    segments = []
+    for text in texts:
+        if not (side := _side(text, translation=False)).texts:
+            raise TyposcopeError(f"{side.name}: there is no text in it. Check the file.")
+        segments += side.texts
+    return segments
+
+
+def read_side(files: Sequence[Address], name: str, *, translation: bool = False) -> Side:
+    """The segments of some files, end to end."""
+    parts, size = [], 0
+    for file in files:
+        size += len(document := read_document(file))
+        if size > MAX_CHARACTERS:
+            raise TyposcopeError(
+                f"{name}: over the limit of {MAX_CHARACTERS:,} characters. Use a part."
+            )
+        parts.append(_parse(document, display_name(file), translation))
+    segments = [segment for part in parts for segment in part.segments]
+    keys = [{key for segment in part.segments for key in segment.keys} for part in parts]
+    keyed = all(part.keyed for part in parts) and sum(map(len, keys)) == len(set().union(*keys))
+    if not keyed and len(parts) > 1:
+        segments = _renumbered(segments)
+    return Side(name, segments, keyed, parsed=all(part.parsed for part in parts))
+
+
+def _renumbered(segments: list[Segment]) -> list[Segment]:
+    renumbered, last = [], 0
+    for keys, text in segments:
+        renumbered.append(Segment(tuple(str(last + n + 1) for n in range(len(keys))), text))
+        last += len(keys)
+    return renumbered
+
+
+def _side(text: Text, *, translation: bool) -> Side:
+    if isinstance(text, str | os.PathLike | Location):
+        return read_side(_files(text), display_name(text), translation=translation)
+    name = "the translation" if translation else "the text"
+    lines = list(text) if isinstance(text, Iterable) else None
+    if lines is None or not all(isinstance(line, str) for line in lines):
+        raise TyposcopeError(
+            f"{name.capitalize()} must be a path, or a list with one string for each sentence. "
+            'Write "" for a sentence that is missing.'
+        )
+    return Side(name, numbered(lines), keyed=False)
+
+
+def _files(source: Address) -> Sequence[Address]:
+    if str(source) == "-" or not (folder := Location.of(source)).is_folder():
+        return [source]
+    files = [
+        file
+        for file in folder.files(recursive=True)
+        if not file.name.lower().startswith(_NOT_TEXTS)
+    ]
+    for suffixes in _SUFFIXES:
+        if found := [file for file in files if file.plain_name.lower().endswith(suffixes)]:
+            return found
+    raise TyposcopeError(
+        f"{folder}: no text files. Give a file, or a folder of .usfm, .sfm, .conllu, .txt, .tsv, "
+        ".csv or .xml files."
+    )
+
+
+def _parse(document: str, name: str, translation: bool) -> Side:
+    if _XML.match(document):
+        return Side(name, xml_segments(document, name), keyed=True)
+    if is_usfm(document):
+        return Side(name, usfm_segments(document, name), keyed=True)
+    if is_conllu(document):
+        return _conllu(document, name)
+    lines = document.removesuffix("\n").split("\n")
+    table = read_keyed_table(document, name, translation=translation)
+    return table or Side(name, numbered(lines), keyed=False)
+
+
+def _conllu(document: str, name: str) -> Side:
+    sentences = list(conllu_sentences(document, name))
+    ids = [sentence.comments.get("sent_id", "") for sentence in sentences]
+    keyed = all(ids) and len(set(ids)) == len(ids)
+    segments = [
+        Segment(keys_of(key) if keyed else (str(number),), sentence.text)
+        for number, (key, sentence) in enumerate(zip(ids, sentences, strict=True), start=1)
+    ]
+    return Side(name, segments, keyed, parsed=True)
