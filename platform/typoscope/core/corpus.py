@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.errors import TyposcopeError, listing
-from typoscope.core.tags import TAG_INDEX, TAGS, tag_reader, universal_relation
+from typoscope.core.tags import TAG_INDEX, TAGS, form_of, tag_reader, universal_relation
 
 NO_HEAD = -1
 _NO_CORPUS = (
@@ -31,17 +31,10 @@ class Corpus:
     @staticmethod
     def from_tags(sentences: Iterable[Sequence[str]]) -> "Corpus":
         """From sentences such as `["DET", "NOUN"]`, `[("a", "DET")]` or `"a/DET cat/NOUN"`."""
-        try:
-            split = [each.split() if isinstance(each, str) else list(each) for each in sentences]
-            tokens = [[w if isinstance(w, str) else w[-1] for w in words] for words in split]
-            tag_of = tag_reader(list(islice(chain.from_iterable(tokens), 200)))
-            spelt = [[tag_of(token).upper() for token in sentence] for sentence in tokens]
-        except (TypeError, AttributeError, IndexError, KeyError) as error:
-            raise TyposcopeError(_NO_CORPUS) from error
-        kept = [[tag for tag in each if tag != "SPACE"] for each in spelt]
+        _, kept = split_tokens(sentences)
         tags = [tag for sentence in kept for tag in sentence]
         if unknown := sorted(set(tags) - set(TAG_INDEX)):
-            paths = len(tags) == len(kept) and all("." in each for each in unknown)
+            paths = len(tags) == len(kept) and all("." in tag for tag in unknown)
             raise TyposcopeError(_NO_CORPUS if paths else not_universal(unknown))
         return Corpus(
             np.array([TAG_INDEX[tag] for tag in tags], np.uint8),
@@ -144,6 +137,25 @@ class Treebank(Corpus):
         for array in (self.starts, self.tags, self.heads, self.relations, *self._lexical):
             digest.update(b"" if array is None else array.tobytes())
         return digest.hexdigest()
+
+
+def split_tokens(sentences: Iterable[Sequence[str]]) -> tuple[list[str], list[list[str]]]:
+    """Every word's form, which may be "", and each sentence's tags. White space is no word."""
+    forms, tags = list[str](), list[list[str]]()
+    try:
+        split = [text.split() if isinstance(text, str) else list(text) for text in sentences]
+        first = islice(chain.from_iterable(split), 200)
+        tag_of = tag_reader([token if isinstance(token, str) else token[-1] for token in first])
+        for sentence in split:
+            tags.append([])
+            for token in sentence:
+                is_text = isinstance(token, str)
+                if (tag := tag_of(token if is_text else token[-1])).upper() != "SPACE":
+                    forms.append(form_of(token, tag) if is_text else str(token[0]))
+                    tags[-1].append(tag.upper())
+    except (TypeError, AttributeError, IndexError, KeyError) as error:
+        raise TyposcopeError(_NO_CORPUS) from error
+    return forms, tags
 
 
 def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:

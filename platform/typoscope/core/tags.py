@@ -46,6 +46,11 @@ def tag_reader(tokens: Sequence[str]) -> Callable[[str], str]:
     return max(readers, key=lambda read: sum(is_tag(read(token)) for token in tokens))
 
 
+def form_of(token: str, tag: str) -> str:
+    """What stands before the tag: `cat` in `cat/NOUN`, and nothing in `NOUN`."""
+    return token[: max(0, *(token.rfind(joiner + tag) for joiner in JOINERS))]
+
+
 def _factor(joiner: str, place: int, token: str) -> str:
     """Counted from the end. A token with too few parts is returned whole."""
     if place == 1:

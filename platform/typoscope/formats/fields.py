@@ -60,6 +60,9 @@ class Block:
         start, end = self.line_starts[line : line + 2]
         return self.content[start : end - 1]
 
+    def cells(self, line: int | np.integer) -> list[str]:
+        return [cell.strip() for cell in self.line(line).decode(errors="replace").split("\t")]
+
     def refuse(self, line: int | np.integer, problem: str) -> NoReturn:
         raise TyposcopeError(f"{self.name}:{self.first_line + line}: {problem}")
 

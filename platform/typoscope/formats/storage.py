@@ -6,6 +6,7 @@ and folders named by a hash. What goes where a user says goes through `outputs`.
 
 import bz2
 import gzip
+import io
 import lzma
 import os
 import posixpath
@@ -18,10 +19,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self, TypeAlias
+from typing import Any, BinaryIO, NamedTuple, Self, TypeAlias, TypeGuard
 
 from pyarrow import fs
 
@@ -63,8 +64,10 @@ class Location:
     address: str
 
     @classmethod
-    def of(cls, address: Address) -> Self:
-        if not isinstance(address, str | os.PathLike | Location):
+    def of(cls, address: Address) -> "Location":
+        if isinstance(address, MemoryFile):
+            return address
+        if not is_address(address):
             raise TyposcopeError(
                 f"Expected a path, not a {type(address).__name__}. Save it to a file first."
             )
@@ -262,6 +265,28 @@ class Location:
             raise TyposcopeError(f"{self}: no such file or folder. Check the path.") from error
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise TyposcopeError(f"{self}: cannot {action}: {cause_of(error)}") from error
+
+
+@dataclass(frozen=True)
+class MemoryFile(Location):
+    """What a file would hold of an object, to be read as that file. Its address only names it."""
+
+    content: bytes = field(repr=False)
+
+    def _info(self) -> _Info:
+        return _Info(exists=True, size=len(self.content))
+
+    def absolute(self) -> Self:
+        return self
+
+    @contextmanager
+    def open(self, *, decompressed: bool = True) -> Iterator[BinaryIO]:
+        yield io.BytesIO(self.content)
+
+
+def is_address(value: object) -> TypeGuard[Address]:
+    """Whether an argument names a place, and is not the data itself."""
+    return isinstance(value, str | os.PathLike | Location)
 
 
 def _local_names(folder: Path, recursive: bool, above: tuple[Path, ...] = ()) -> Iterator[str]:

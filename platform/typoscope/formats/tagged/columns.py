@@ -3,13 +3,14 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.errors import TyposcopeError
-from typoscope.core.tags import TAG_CODES, is_tag
+from typoscope.core.tags import TAG_CODES, form_of, is_tag
 from typoscope.formats.fields import Block
 from typoscope.formats.tagged.fields import TaggedWords, comment_lines, parse_tags
 from typoscope.formats.tagged.layout import (
@@ -21,6 +22,7 @@ from typoscope.formats.tagged.layout import (
     tokens_in,
     unquoted,
 )
+from typoscope.formats.tagged.quotation import KeptLines
 from typoscope.formats.tagged.row_repair import tab_separated
 
 logger = logging.getLogger(__name__)
@@ -35,15 +37,18 @@ _BREAK = re.compile(
     re.IGNORECASE,
 )
 _CLOSING = re.compile(r"[)\]”’»」』]+")
+_STRING = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 _NO_STOP, _CLOSER, _STOP = range(3)
 
 
-def tagged_rows(blocks: Iterable[Block], layout: Layout, name: str) -> Iterator[TaggedWords]:
+def tagged_rows(
+    blocks: Iterable[Block], layout: Layout, name: str, kept: KeptLines | None
+) -> Iterator[TaggedWords]:
     rows = tab_separated(blocks, layout.dialect, layout.tags)
     if layout.sentence_rows:
-        yield from (_sentence_rows(block, layout) for block in rows)
+        yield from (_sentence_rows(block, layout, kept) for block in rows)
         return
-    marks = _SentenceMarks(layout)
+    marks = _SentenceMarks(layout, kept)
     first, tags, stops = map(np.concatenate, zip(*map(marks.read, rows), strict=True))
     first[:1] = True
     if first.sum() == 1 or len(tags) > MAX_MEAN_SENTENCE * first.sum():
@@ -67,8 +72,8 @@ def _after_final_punctuation(stops: NDArray[np.int8]) -> NDArray[np.bool_]:
 class _SentenceMarks:
     """Reads blocks in turn, and remembers what the last word of each said of its sentence."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout, self.after_break, self.last_number = layout, True, -1
+    def __init__(self, layout: Layout, kept: KeptLines | None) -> None:
+        self.layout, self.kept, self.after_break, self.last_number = layout, kept, True, -1
         self.last_names = dict.fromkeys(layout.sentences, "")
 
     def read(self, block: Block) -> tuple[NDArray[np.bool_], NDArray[np.uint8], NDArray[np.int8]]:
@@ -95,6 +100,8 @@ class _SentenceMarks:
         if layout.words is not None:
             marks = tags[lines] == TAG_CODES["PUNCT"]
             stops[marks] = _mapped(block, layout, layout.words, lines[marks], _stop, np.int8)
+        if self.kept:
+            self.kept.add(block, lines, partial(_word_forms, layout))
         return first, tags[lines].astype(np.uint8), stops
 
     def _changes(self, block: Block, column: int, lines: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -200,7 +207,7 @@ def _breaks(block: Block, layout: Layout, lines: NDArray[np.int64]) -> NDArray[n
     heading = layout.header.cells[-1] if layout.header else None
     others, faulty = [], []
     for line in lines[~markup & ~comment].tolist():
-        cells = list(map(unquoted, block.line(line).decode(errors="replace").split("\t")))
+        cells = list(map(unquoted, block.cells(line)))
         tag = layout.tag_of("".join(cells[layout.tags : layout.tags + 1]))
         number = "".join(cells[layout.numbers :][:1]) if layout.numbers is not None else ""
         if not any(cells):
@@ -228,7 +235,7 @@ def _is_comment(cells: list[str], tag: str, layout: Layout) -> bool:
     return cells[0].startswith("#") and not worded
 
 
-def _sentence_rows(block: Block, layout: Layout) -> TaggedWords:
+def _sentence_rows(block: Block, layout: Layout, kept: KeptLines | None) -> TaggedWords:
     comments = comment_lines(block)
     # A row whose text starts with a hashtag is no comment either.
     hashed = np.flatnonzero(comments & (block.widths == layout.width) & (layout.tags > 0))
@@ -246,4 +253,49 @@ def _sentence_rows(block: Block, layout: Layout) -> TaggedWords:
     codes = np.array([index.setdefault(t, len(index)) for t in chain(*sentences)], np.int32)
     lines = np.repeat(lines, lengths)
     tags = parse_tags(block, lines, list(map(layout.tag_of, index)), codes)
+    if kept:
+        kept.add(block, lines, partial(_sentence_forms, layout))
     return np.diff(lines, prepend=-1) > 0, tags
+
+
+def _texts(block: Block, layout: Layout, column: int, lines: NDArray[np.int64]) -> list[str]:
+    values, codes = _cells(block, layout, column, lines)
+    return [values[code] for code in codes.tolist()]
+
+
+def _cell_text(cell: str) -> str:
+    """Without CSV's quotes. Unlike `unquoted`, this keeps a word that is a quote."""
+    is_quoted = len(cell) > 2 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
+
+
+def _word_forms(layout: Layout, block: Block, lines: NDArray[np.int64]) -> list[str]:
+    if layout.forms is None:
+        tokens = _texts(block, layout, layout.tags, lines)
+        return [form_of(token, layout.tag_of(token)) for token in tokens]
+    cells = ("".join(block.cells(line)[layout.forms :][:1]) for line in lines)
+    return [_cell_text(cell) for cell in cells]
+
+
+def _sentence_forms(layout: Layout, block: Block, lines: NDArray[np.int64]) -> list[str]:
+    """The words stand beside their tags, or in another cell that has just as many."""
+    forms = []
+    for line, cell in zip(lines, _texts(block, layout, layout.tags, lines), strict=True):
+        tokens = tokens_in(cell)
+        candidates = [[form_of(token, layout.tag_of(token)) for token in tokens]]
+        others = [n for n in (layout.tags, layout.forms) if n is not None]
+        cells = block.cells(line)
+        candidates += [_listed_words(cells[n], tokens) for n in others if n < len(cells)]
+        fitting = (words for words in candidates if len(words) == len(tokens) and any(words))
+        forms += next(fitting, candidates[0])
+    return forms
+
+
+def _listed_words(cell: str, tags: list[str]) -> list[str]:
+    """Of a sentence, a list of words, or a list of words and their tags."""
+    cell = _cell_text(cell)
+    strings = [single or double for single, double in _STRING.findall(cell)]
+    words = strings if cell.startswith("[") else cell.split()
+    if cell.startswith(("[(", "[[")):
+        words = words[:: max(len(words) // len(tags), 1)]
+    return [] if tokens_in(cell) == words == tags else words

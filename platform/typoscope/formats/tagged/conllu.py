@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NoReturn
 
 import numpy as np
@@ -22,6 +23,7 @@ from typoscope.formats.tagged.fields import (
     require_words,
     sentence_lengths,
 )
+from typoscope.formats.tagged.quotation import KeptLines
 from typoscope.formats.tagged.row_repair import with_whole_space_tokens
 
 MAX_SENTENCE_WORDS = 50_000
@@ -51,17 +53,25 @@ def declared_columns(first: Block) -> tuple[str, ...]:
     return tuple(declaration[1].decode(errors="replace").upper().split()) if declaration else ()
 
 
-def tagged_words(blocks: Iterable[Block], forms: list[str] | None = None) -> Iterator[TaggedWords]:
-    """For each block, which words start a sentence, and their tags. Trees are not read.
-
-    The forms of real words are added to `forms`, if it is given.
-    """
+def tagged_words(blocks: Iterable[Block], kept: KeptLines | None) -> Iterator[TaggedWords]:
+    """For each block, which words start a sentence, and their tags. Trees are not read."""
     for columns, ids in _word_lines(blocks):
-        tags = columns.tags()
-        if forms is not None:
-            values, codes = columns.named("FORM")
-            forms += map(values.__getitem__, codes[tags != SPACE].tolist())
+        if kept:
+            kept.add(columns.block, columns.lines, partial(_forms, columns.names))
+        yield ids == 1, columns.tags()
+
+
+def word_forms(blocks: Iterable[Block], forms: list[str]) -> Iterator[TaggedWords]:
+    """The same, while the forms of all real words are added to `forms`."""
+    for columns, ids in _word_lines(blocks):
+        tags, (values, codes) = columns.tags(), columns.named("FORM")
+        forms += map(values.__getitem__, codes[tags != SPACE].tolist())
         yield ids == 1, tags
+
+
+def _forms(names: tuple[str, ...], block: Block, lines: NDArray[np.int64]) -> list[str]:
+    values, codes = _Columns(block, lines, names).named("FORM")
+    return ["" if values[code] == "_" else values[code] for code in codes.tolist()]
 
 
 def count_inflections(*files: Address) -> Counter[tuple[str, str]]:

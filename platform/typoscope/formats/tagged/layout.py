@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from operator import methodcaller
 
 from typoscope.core.tags import is_tag, tag_reader
@@ -25,6 +25,7 @@ MARKUP = re.compile(r"<[/?!]?[^\W\d].*|<!--.*|-DOCSTART-.*|EOS")
 # Headings of the column of tags, the surest first.
 _TAG_HEADINGS = (r"u(d|niv|niversal)?(pos|tag|postag)s?", r"c?pos(tag)?s?|partofspeech", r"tags?")
 _OTHER_HEADING = re.compile(r"(word|token|form|text|lemma)s?|v\d+")
+_FORM_HEADINGS = (r"(word)?forms?", r"words?|tokens?|orth", r"text", r"sentences?")
 _NUMBERED = r"(id|idx|index|i|n|no|nr|num|number)?"
 _SENTENCE_HEADING = re.compile(rf"(sentence|sent|utterance|utt){_NUMBERED}|sid")
 _TEXT_HEADING = re.compile(rf"(doc|document|paragraph|par|file){_NUMBERED}|textid")
@@ -50,6 +51,7 @@ class Layout:
     starts: int | None  # true for a sentence's first word
     words: int | None  # given only if sentences may have to be found by their punctuation
     blank_rows_count: bool
+    forms: int | None  # of words, to quote
 
 
 def unquoted(cell: str) -> str:
@@ -118,6 +120,7 @@ def find_layout(top: Block, delimiter: str, declared: Sequence[str] = ()) -> Lay
         starts=next(iter(_headed(headings, _START_HEADING, besides=tags)), None),
         words=None if spaced else words,
         blank_rows_count=not identified,
+        forms=_form_column(columns, headings, {tags, numbers, *sentences}),
     )
 
 
@@ -216,6 +219,25 @@ def _tag_column(
                     "here. Give the table a header, and call only the one to read `upos`.",
                 )
     return first
+
+
+def _form_column(
+    columns: Sequence[Sequence[str]], headings: Sequence[str], taken: set[int | None]
+) -> int | None:
+    """The one that is headed so, or else the first that looks like words."""
+
+    def holds_words(cells: Sequence[str]) -> bool:
+        worded = (re.search(r"[^\W\d_]", cell) and not cell.isupper() for cell in cells)
+        return sum(map(bool, worded)) > len(cells) / 2 and len(_runs(cells)) > len(cells) / 2
+
+    headed = [n for pattern in _FORM_HEADINGS for n in _headed(headings, re.compile(pattern))]
+    # Under any other heading, text is more likely a lemma or a relation.
+    unnamed = [n for n, name in enumerate(headings) if re.fullmatch(r"v?\d*", name)]
+    unheaded = (
+        n for n in (unnamed if headings else range(len(columns))) if holds_words(columns[n])
+    )
+    candidates = chain((n for n in headed if not "".join(columns[n]).isdecimal()), unheaded)
+    return next((column for column in candidates if column not in taken), None)
 
 
 def _require_order(top: Block, rows: Sequence[Row], headings: Sequence[str]) -> None:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from typoscope.core.corpus import Corpus, starts_of
 from typoscope.core.errors import TyposcopeError
-from typoscope.core.tags import JOINERS, SPACE, is_tag, tag_reader
+from typoscope.core.tags import JOINERS, SPACE, form_of, is_tag, tag_reader
 from typoscope.formats.fields import Block, read_blocks
 from typoscope.formats.storage import Address
 from typoscope.formats.tables import DELIMITERS, find_delimiter
@@ -24,6 +26,7 @@ from typoscope.formats.tagged.fields import (
 )
 from typoscope.formats.tagged.layout import find_layout, unquoted
 from typoscope.formats.tagged.printouts import rewriter
+from typoscope.formats.tagged.quotation import KeptLines, TaggedText
 from typoscope.formats.tagged.row_repair import Dialect, tab_separated
 
 _SAMPLE_LINES, _SAMPLE_BYTES, _SAMPLE_TOKENS = 1000, 2**22, 400
@@ -38,34 +41,45 @@ _BROKEN_SPACES = {joiner + "SPACE" for joiner in JOINERS}
 
 def read_corpus(*files: Address) -> Corpus:
     """Read only the tags of some files, or `-` for standard input, as one corpus."""
-    return _joined(files, [_words(read_blocks(file)) for file in files])
+    return _joined(files, [_words(read_blocks(file), None) for file in files])[0]
+
+
+def read_tagged_text(*files: Address) -> TaggedText:
+    """The same, and keep what it takes to quote any of the sentences."""
+    kept = KeptLines()
+    return kept.quoting(*_joined(files, [_words(read_blocks(file), kept) for file in files]))
 
 
 def read_corpus_with_forms(*files: Address) -> tuple[Corpus, list[str]]:
     """Read the tags of CoNLL-U files, and each word's form."""
     forms: list[str] = []
-    return _joined(files, [conllu.tagged_words(read_blocks(f), forms) for f in files]), forms
+    corpus, _ = _joined(files, [conllu.word_forms(read_blocks(file), forms) for file in files])
+    return corpus, forms
 
 
-def _joined(files: Sequence[Address], parts: Sequence[Iterable[TaggedWords]]) -> Corpus:
+def _joined(
+    files: Sequence[Address], parts: Sequence[Iterable[TaggedWords]]
+) -> tuple[Corpus, NDArray[np.int64]]:
+    """The corpus, and the numbers of the white-space tokens that it leaves out."""
     blocks = list(chain.from_iterable(parts))
     require_words(sum(int((tags != SPACE).sum()) for _, tags in blocks), files)
     first, tags = (np.concatenate(column) for column in zip(*blocks, strict=True))
     first[0] = True
     real = tags != SPACE
-    return Corpus(tags[real], starts_of(real_lengths(real, sentence_lengths(first))))
+    lengths = real_lengths(real, sentence_lengths(first))
+    return Corpus(tags[real], starts_of(lengths)), np.flatnonzero(~real)
 
 
-def _words(blocks: Iterator[Block]) -> Iterator[TaggedWords]:
+def _words(blocks: Iterator[Block], kept: KeptLines | None) -> Iterator[TaggedWords]:
     """Choose the reader by the first lines that are neither blank, comments nor markup."""
     top, everything = _top(blocks)
     lines = _sample(top)
     declared = conllu.declared_columns(top)
     numbered = not declared and _is_numbered(lines)
     if not lines or (declared[:1] == ("ID",) and "UPOS" in declared):
-        return conllu.tagged_words(everything)
+        return conllu.tagged_words(everything, kept)
     if numbered and sum(is_tag("".join(line.split("\t")[3:4])) for line in lines) > len(lines) / 2:
-        return conllu.tagged_words(everything)
+        return conllu.tagged_words(everything, kept)
 
     if _JSON.match(lines[0]):
         raise TyposcopeError(
@@ -81,18 +95,18 @@ def _words(blocks: Iterator[Block]) -> Iterator[TaggedWords]:
     delimiters = "\t" if one_column else _delimiters(lines)
     for mark in dict.fromkeys(" " + delimiters[0]):
         if tag_of := _sentence_reader(lines, mark):
-            return _a_sentence_a_line(everything, tag_of, mark)
+            return _a_sentence_a_line(everything, tag_of, mark, kept)
     foreign = None
     for layout in filter(None, (find_layout(top, mark, declared) for mark in delimiters)):
         if layout.universal:
-            return tagged_rows(everything, layout, top.name)
+            return tagged_rows(everything, layout, top.name, kept)
         foreign = foreign or layout
     # No reader fits. The nearest is left to name the line that is at fault.
     if numbered:
-        return conllu.tagged_words(everything)
+        return conllu.tagged_words(everything, kept)
     if foreign:
-        return tagged_rows(everything, foreign, top.name)
-    return _a_sentence_a_line(everything, tag_reader(lines[0].split()[:_SAMPLE_TOKENS]), " ")
+        return tagged_rows(everything, foreign, top.name, kept)
+    return _a_sentence_a_line(everything, tag_reader(lines[0].split()[:_SAMPLE_TOKENS]), " ", kept)
 
 
 def _top(blocks: Iterator[Block]) -> tuple[Block, Iterator[Block]]:
@@ -156,7 +170,7 @@ def _sentence_reader(lines: Sequence[str], mark: str) -> Callable[[str], str] | 
 
 
 def _a_sentence_a_line(
-    blocks: Iterable[Block], tag_of: Callable[[str], str], mark: str
+    blocks: Iterable[Block], tag_of: Callable[[str], str], mark: str, kept: KeptLines | None
 ) -> Iterator[TaggedWords]:
     """`DET NOUN VERB` or `the/DET cat/NOUN`."""
     for whole in blocks if mark == " " else tab_separated(blocks, Dialect(mark, quoted=True)):
@@ -167,7 +181,14 @@ def _a_sentence_a_line(
         # The empty field between two spaces is no more a word than a white-space token is.
         spelt = [tag_of(value).strip('"') or "SPACE" for value in values]
         tags = parse_tags(block, lines[fields], spelt, codes)
+        if kept:
+            kept.add(block, lines[fields], partial(_forms, tag_of))
         first = np.diff(lines[fields], prepend=-1) > 0
         if not _BROKEN_SPACES.isdisjoint(values):
             first &= ~np.array([value in _BROKEN_SPACES for value in values])[codes]
         yield first, tags
+
+
+def _forms(tag_of: Callable[[str], str], block: Block, lines: NDArray[np.int64]) -> list[str]:
+    tokens = (token for line in lines for token in block.cells(line))
+    return [form_of(token, tag_of(token)) for token in tokens]
