@@ -27,13 +27,14 @@ MAX_TABLE_BYTES, MAX_METADATA_BYTES = 2**30, 2**24
 # The tables and columns that are asked for by their usual names, and their terms in CLDF.
 _COMPONENTS = {
     "values": "ValueTable", "languages": "LanguageTable", "parameters": "ParameterTable",
-    "codes": "CodeTable", "forms": "FormTable",
+    "codes": "CodeTable", "forms": "FormTable", "examples": "ExampleTable",
 }  # fmt: skip
 _PROPERTIES = {
     "ID": "id", "Name": "name", "Value": "value", "Form": "form", "Code_ID": "codeReference",
     "Language_ID": "languageReference", "Parameter_ID": "parameterReference",
     "ISO639P3code": "iso639P3code", "Glottocode": "glottocode", "Macroarea": "macroarea",
-    "Latitude": "latitude", "Longitude": "longitude",
+    "Latitude": "latitude", "Longitude": "longitude", "Primary_Text": "primaryText",
+    "Analyzed_Word": "analyzedWord", "Gloss": "gloss", "Translated_Text": "translatedText",
 }  # fmt: skip
 _MALFORMED = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
 
