@@ -13,8 +13,8 @@ from typoscope.text.runs import Floats, Indices, maxima, sums
 _LEXICAL_ROUNDS = 3
 _LOCAL_ROUNDS = 4
 _UNSEEN = 2.0  # added to a lemma's count, for translations that it has not shown yet
-_DISCOUNT = 0.3
-_SELECTION = 0.3  # a word has many substrings, and the best of them flatters it
+_DISCOUNT = 0.1
+_SELECTION = 1.0  # a word has many substrings, and the best of them flatters it
 _LEAST = 0.01
 _LEAST_UNLINKED = 0.1
 _MATCHING = 2
