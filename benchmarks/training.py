@@ -10,8 +10,13 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence
 
 from measuring import TYPOSCOPE, data_set, measure, print_row
-from typoscope.directionality import settings as kinds
-from typoscope.directionality.models import fit_model, gru
+from typoscope.directionality.models import fit_model
+from typoscope.directionality.models.expected_count.settings import ExpectedCountSettings
+from typoscope.directionality.models.gru import model as gru
+from typoscope.directionality.models.gru.settings import GruSettings
+from typoscope.directionality.models.hand.settings import HandSettings
+from typoscope.directionality.models.induction.settings import InductionSettings
+from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.store.training_data import load_training_set
 from typoscope.embeddings.job.data import read_job_data
 from typoscope.embeddings.record import TrainingRecord
@@ -26,19 +31,19 @@ from typoscope.jobs.launch import Launch
 from typoscope.runtime.feature_store import FeatureStore
 
 ONE_EPOCH = {"epochs": 1}
-GRU = kinds.GruSettings(training={"epochs": 1, "batch_size": 16, "optimizer": "rmsprop"})
+GRU = GruSettings(training={"epochs": 1, "batch_size": 16, "optimizer": "rmsprop"})
 MODELS = {
-    "expected count": kinds.ExpectedCountSettings(),
-    "hand, depth 0": kinds.HandSettings(network={"depth": 0}, training=ONE_EPOCH),
-    "hand, depth 1": kinds.HandSettings(training=ONE_EPOCH),
-    "hand, depth 1, in float32": kinds.HandSettings(training={"epochs": 1, "precision": "float32"}),
-    "hand, depth 1, streamed": kinds.HandSettings(training=ONE_EPOCH),
-    "hand, depth 3": kinds.HandSettings(network={"depth": 3}, training=ONE_EPOCH),
+    "expected count": ExpectedCountSettings(),
+    "hand, depth 0": HandSettings(network={"depth": 0}, training=ONE_EPOCH),
+    "hand, depth 1": HandSettings(training=ONE_EPOCH),
+    "hand, depth 1, in float32": HandSettings(training={"epochs": 1, "precision": "float32"}),
+    "hand, depth 1, streamed": HandSettings(training=ONE_EPOCH),
+    "hand, depth 3": HandSettings(network={"depth": 3}, training=ONE_EPOCH),
     "GRU": GRU,
     "GRU, through torch.nn.GRU": GRU,
-    "labeller": kinds.LabellerSettings(languages=8840),
-    "induction, reducibility": kinds.InductionSettings(bias="reducibility"),
-    "induction, rules": kinds.InductionSettings(bias="rules"),
+    "labeller": LabellerSettings(languages=8840),
+    "induction, reducibility": InductionSettings(bias="reducibility"),
+    "induction, rules": InductionSettings(bias="rules"),
 }
 # Items drawn from each language, for a few seconds of work.
 TASKS = {"g2p": 64, "asjp": 8, "inflection": 256, "pos": 96, "lm": 16}
@@ -63,7 +68,7 @@ def directionality(name, store):
         FeatureStore(store),
         Galaxy(treebanks, orderings, release_filter=True),
         "subtypes",
-        sorted(kinds.lengths_read(settings)),
+        sorted(settings.lengths_read),
         max_in_memory=0 if "streamed" in name else 10**6,
     )
     if "torch.nn" in name:

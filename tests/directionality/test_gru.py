@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats import pmean
 from torch import nn
 
-from typoscope.directionality.models.gru import power_means
+from typoscope.directionality.models.gru.model import power_means
 from typoscope.directionality.models.recurrence import final_states
 
 

@@ -23,7 +23,7 @@ from typoscope.directionality.models.induction.dmv import (
     expected_counts,
 )
 from typoscope.directionality.models.induction.model import induce
-from typoscope.directionality.settings import InductionSettings
+from typoscope.directionality.models.induction.settings import InductionSettings
 from typoscope.formats.tagged.conllu import read_treebank
 
 SHAPES = ((17,), (2, 17, 17), (2, 17, 2, 2))

@@ -14,11 +14,11 @@ from typoscope.directionality.label_probabilities import LabelCalibration
 from typoscope.directionality.models.labeller.batches import UNSCORED, Batches
 from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.models.labeller.network import Network
+from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.models.labeller.statistics import Texts, pair_counts
 from typoscope.directionality.models.labeller.training import TorchNetwork, initial_weights
 from typoscope.directionality.models.predictor import Vocabulary
 from typoscope.directionality.permutation import shows_order
-from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import BOUNDARY, SYMBOLS
 from typoscope.directionality.word_order import PATTERNS
 

@@ -11,13 +11,17 @@ from scipy.special import expit, logit
 from helpers import sentences_of, synthesized
 from typoscope import TyposcopeError
 from typoscope.core.significance import paired_p_value
-from typoscope.directionality import settings as kinds
 from typoscope.directionality.evaluation import (
     binary_hits,
     evaluate,
     language_losses,
 )
 from typoscope.directionality.models import fit_model, load_model, save_model
+from typoscope.directionality.models.constant import ConstantSettings
+from typoscope.directionality.models.expected_count.settings import ExpectedCountSettings
+from typoscope.directionality.models.gru.settings import GruSettings
+from typoscope.directionality.models.hand.settings import HandSettings
+from typoscope.directionality.models.product.settings import ProductSettings
 from typoscope.directionality.models.sentences import PADDING, fresh_sentences
 from typoscope.directionality.store import training_data
 from typoscope.directionality.store.filling import fill_store
@@ -30,23 +34,21 @@ from typoscope.galactic.synthesis import prepare_synthesis
 from typoscope.runtime.feature_store import FeatureStore
 
 FEW_FEATURES = {"thresholds": False, "truncated": False}
-HAND = kinds.HandSettings(
+HAND = HandSettings(
     features=FEW_FEATURES, training={"epochs": 8, "batch_size": 16, "learning_rate": 0.002}
 )
-GRU = kinds.GruSettings(
-    sentences=24, training={"epochs": 12, "batch_size": 16, "learning_rate": 0.01}
-)
+GRU = GruSettings(sentences=24, training={"epochs": 12, "batch_size": 16, "learning_rate": 0.01})
 MODELS = {
-    "constant": kinds.ConstantSettings(),
-    "expected count": kinds.ExpectedCountSettings(window=4),
+    "constant": ConstantSettings(),
+    "expected count": ExpectedCountSettings(window=4),
     "hand": HAND,
-    "linear": kinds.HandSettings(
+    "linear": HandSettings(
         features=FEW_FEATURES,
         network={"depth": 0},
         training={"optimizer": "sgd", "learning_rate": 2, "batch_size": 8},
     ),
     "gru": GRU,
-    "product": kinds.ProductSettings(alpha=0.25, experts=(HAND, GRU)),
+    "product": ProductSettings(alpha=0.25, experts=(HAND, GRU)),
 }
 
 
@@ -103,7 +105,7 @@ def test_a_model_from_a_later_format_is_refused(trained, tmp_path):
 
 def test_training_starts_from_each_relations_mean(training):
     model = fit_model(
-        kinds.HandSettings(features=FEW_FEATURES, training={"learning_rate": 1e-12}), training
+        HandSettings(features=FEW_FEATURES, training={"learning_rate": 1e-12}), training
     )
     assert model.predict(corpora(training))[0] == pytest.approx(
         training.targets.mean_right(), abs=1e-3
@@ -143,7 +145,7 @@ def test_expected_counts_follow_equations_two_to_five(training, window):
     )
     for (side, relation, a, b), weight in links.items():
         votes[side, relation] += seen[a, b] * weight / pairs[a, b]
-    model = fit_model(kinds.ExpectedCountSettings(window=window), subset)
+    model = fit_model(ExpectedCountSettings(window=window), subset)
     totals = [(votes["right", r], votes["right", r] + votes["left", r]) for r in model.relations]
     assert model.predict([treebank])[0] == pytest.approx([r / n if n else 0.5 for r, n in totals])
 

@@ -174,7 +174,7 @@ def test_grammar_induction_runs_on_pairs_of_tags(workspace):
 @pytest.mark.parametrize(
     ("override", "message"),
     [
-        ("systems.both.combines=[hand, ec]", "combines two earlier hand or gru"),
+        ("systems.both.combines=[hand, ec]", "combines two earlier systems"),
         ("systems.hand.final=no", "combines two earlier"),
         ("systems.ec.model={kind: induction, bias: rules}", "set relations to tag_pairs"),
         ("comparisons=[[both, nothing]]", "nothing, which is not a system"),

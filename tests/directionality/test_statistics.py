@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import oracles
 from typoscope.core.corpus import Corpus
 from typoscope.core.tags import TAGS
-from typoscope.directionality.settings import FeatureSet
+from typoscope.directionality.statistics.feature_set import FeatureSet
 from typoscope.directionality.statistics.features import expand
 from typoscope.directionality.statistics.windows import (
     COUNT_TABLES,

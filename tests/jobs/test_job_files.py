@@ -66,7 +66,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
             r"yaml:8: systems.first.model.training.learning_rate is 'fast'",
         ),
         (JOB.replace("treebanks", "split"), r"yaml:1: the setting data.treebanks is missing"),
-        (JOB.replace("kind: hand", "kind: foot"), r"yaml:6: .*'foot'.*'hand'"),
+        (JOB.replace("kind: hand", "kind: foot"), r"yaml:7: .*'foot'.*Choose from .*hand"),
         (JOB + "test: [en]\n", r"one fold or to test, unlike en"),
         (JOB + "data: {}\n", r"yaml:12: this key is given twice"),
         (JOB.replace("  treebanks", "\ttreebanks"), r"yaml:2: not valid YAML"),

@@ -18,9 +18,9 @@ from packaging.utils import canonicalize_name
 
 from servers import ROOT
 from typoscope.directionality.models import save_model
-from typoscope.directionality.models.expected_count import ExpectedCount
+from typoscope.directionality.models.expected_count.model import ExpectedCount
+from typoscope.directionality.models.expected_count.settings import ExpectedCountSettings
 from typoscope.directionality.models.predictor import Vocabulary
-from typoscope.directionality.settings import ExpectedCountSettings
 from typoscope.formats.storage import Location
 from typoscope.runtime.pyfunc import as_mlflow_model
 

@@ -85,7 +85,7 @@ def test_an_edit_counts_only_where_this_process_could_yet_load_it(copy, monkeypa
     monkeypatch.setattr(source, "FILES", {**source.FILES, "typoscope/unused.py": b""})
     begun = Code.running()
     assert begun.differences() == []
-    monkeypatch.setitem(sys.modules, "typoscope.directionality.models.kinds", None)
+    monkeypatch.setitem(sys.modules, "typoscope.directionality.models.registry", None)
     monkeypatch.delitem(sys.modules, "typoscope.directionality.models.constant", raising=False)
     for name in ("core/errors.py", "unused.py", "directionality/models/constant.py"):
         (copy / name).write_text("edited")

@@ -2,8 +2,9 @@
 
 import ast
 import hashlib
+import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
@@ -13,6 +14,7 @@ PACKAGE = "typoscope"
 # The shipped model is a job's result, and bundled job files count through their settings.
 _NOT_SOURCE = (f"{PACKAGE}/model", f"{PACKAGE}/bundled")
 _EDITORS_MARKS = (".", "#", "~")
+_REFERENCE = re.compile(rb'"(typoscope\.[\w.]+):\w+"')  # `module:name`, which is imported on use
 
 
 def read_files() -> dict[str, bytes]:
@@ -62,23 +64,29 @@ def libraries(paths: Iterable[str]) -> list[str]:
     return sorted(names - sys.stdlib_module_names - {PACKAGE})
 
 
-@cache
-def _imports(path: str) -> frozenset[str]:
+def imported_names(tree: ast.AST, package: Sequence[str]) -> set[str]:
     """Dotted names, some of which are not modules but things in them."""
-    folder, names = PurePosixPath(path).parent, set[str]()
-    pending: list[ast.AST] = [ast.parse(FILES[path])]
+    names, pending = set[str](), [tree]
     while pending:
         match node := pending.pop():
             case ast.Import(names=aliases):
                 names |= {alias.name for alias in aliases}
             case ast.ImportFrom(module=module, names=aliases, level=level):
-                base = [*folder.parts[: len(folder.parts) + 1 - level]] if level else []
+                base = [*package[: len(package) + 1 - level]] if level else []
                 base += [module] if module else []
                 names |= {".".join([*base, *last]) for a in aliases for last in ([], [a.name])}
             case ast.If(test=ast.Name(id="TYPE_CHECKING")):
                 pending += node.orelse
             case _:
                 pending += (c for c in ast.iter_child_nodes(node) if not isinstance(c, ast.expr))
+    return names
+
+
+@cache
+def _imports(path: str) -> frozenset[str]:
+    folder = PurePosixPath(path).parent
+    names = imported_names(ast.parse(FILES[path]), folder.parts)
+    names |= {name.decode() for name in _REFERENCE.findall(FILES[path])}
     if "importlib.import_module" in names and len(folder.parts) > 1:  # It loads modules by name.
         beside = (PurePosixPath(other) for other in FILES if other.startswith(f"{folder}/"))
         names |= {".".join(other.with_suffix("").parts) for other in beside}

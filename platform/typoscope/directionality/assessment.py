@@ -1,6 +1,6 @@
 """A labeller's outputs on held-out treebanks, whole, cut short and badly tagged."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,8 @@ import pandas as pd
 from typoscope.core.corpus import Corpus, Treebank
 from typoscope.core.tags import TAGS
 from typoscope.directionality.evaluation import beside_truth
-from typoscope.directionality.models.labeller.model import Labeller
+from typoscope.directionality.models.labeller.output import LabellerOutput
+from typoscope.directionality.models.predictor import Vocabulary
 from typoscope.directionality.sizes import LABELLED_LENGTH, MIN_SENTENCES
 from typoscope.directionality.word_order import count_patterns, word_order
 
@@ -19,7 +20,11 @@ WRONG_SHARE = 0.2
 _DRAWS = 3
 
 
-def assess(model: Labeller, treebanks: Mapping[str, Treebank]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def assess(
+    read: Callable[[Corpus], LabellerOutput],
+    vocabulary: Vocabulary,
+    treebanks: Mapping[str, Treebank],
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Rows as from `evaluate`, with a `condition` and the evidence; and each one's word order.
 
     The truth is always the whole treebank's. A condition's draws divide its shares among them.
@@ -28,8 +33,8 @@ def assess(model: Labeller, treebanks: Mapping[str, Treebank]) -> tuple[pd.DataF
     for language, treebank in treebanks.items():
         measured = word_order(count_patterns(treebank))
         for condition, corpora in _conditions(treebank):
-            for output in map(model.read, corpora):
-                table = beside_truth(language, treebank, model.vocabulary, output.evidence)
+            for output in map(read, corpora):
+                table = beside_truth(language, treebank, vocabulary, output.evidence)
                 shares = table["share"] / len(corpora)
                 shown = {"condition": condition, "ordered": output.ordered}
                 relations.append(table.assign(share=shares, **shown))
@@ -58,5 +63,5 @@ def _conditions(treebank: Treebank) -> Iterator[tuple[str, list[Corpus]]]:
     yield WHOLE, [treebank.tags_only()]
     for condition, size in SAMPLES.items():
         draws = (random.permutation(readable)[:size] for _ in range(_DRAWS))
-        yield condition, [treebank.sentences_at(each) for each in draws]
+        yield condition, [treebank.sentences_at(draw) for draw in draws]
     yield WRONG_TAGS, [with_wrong_tags(treebank, WRONG_SHARE, random)]

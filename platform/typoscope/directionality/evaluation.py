@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from typoscope.core.corpus import Treebank
+from typoscope.core.errors import TyposcopeError
 from typoscope.directionality.gold import Directions
 from typoscope.directionality.metrics import insensitive_errors
 from typoscope.directionality.models.predictor import Predictor, Vocabulary
@@ -16,7 +18,18 @@ def evaluate(model: Predictor, treebanks: Mapping[str, Treebank]) -> pd.DataFram
 
     The model is shown the tags alone.
     """
-    predictions = model.predict([treebank.tags_only() for treebank in treebanks.values()])
+    corpora = [treebank.tags_only() for treebank in treebanks.values()]
+    predictions = np.asarray(model.predict(corpora))
+    if predictions.shape != (shape := (len(corpora), len(model.relations))):
+        raise TyposcopeError(
+            f"{model.settings.kind}: predict gave an array of shape {predictions.shape}. Give a "
+            f"row for each corpus and a column for each of self.relations: {shape}."
+        )
+    if (outside := predictions[(predictions < 0) | (predictions > 1)]).size:
+        raise TyposcopeError(
+            f"{model.settings.kind}: predict gave {outside[0]:.3g}, which is not a probability. "
+            "Keep predictions from 0 to 1, for example with .clip(0, 1)."
+        )
     tables = [
         beside_truth(language, treebank, model.vocabulary, {"predicted": predicted})
         for (language, treebank), predicted in zip(treebanks.items(), predictions, strict=True)

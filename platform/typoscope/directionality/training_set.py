@@ -3,15 +3,18 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from typoscope.core.corpus import Corpus
 from typoscope.directionality.gold import Directions, Labels
-from typoscope.directionality.statistics.windows import Statistics
-from typoscope.galactic.galaxy import Galaxy
 from typoscope.galactic.names import Language
+
+if TYPE_CHECKING:  # They load Numba, which neither checking a job nor predicting needs.
+    from typoscope.directionality.statistics.windows import Statistics
+    from typoscope.galactic.galaxy import Galaxy
 
 Rows = NDArray[np.int64]
 
@@ -21,7 +24,7 @@ class Chunk:
     """Some languages whose statistics are at hand."""
 
     members: Rows  # their places in the training set
-    statistics: Mapping[int, Statistics]  # by length threshold
+    statistics: Mapping[int, "Statistics"]  # by length threshold
     rows: Rows  # their rows in `statistics`
 
 
@@ -32,7 +35,7 @@ class StatisticsSource(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class StatisticsInMemory:
-    statistics: Mapping[int, Statistics]
+    statistics: Mapping[int, "Statistics"]
 
     def chunks(self, rows: Rows, generator: np.random.Generator) -> Iterator[Chunk]:
         members = generator.permutation(len(rows))
@@ -45,7 +48,7 @@ class TrainingSet:
     is_real: NDArray[np.bool_]  # [languages]
     labels: Labels
     directions: Directions
-    galaxy: Galaxy  # the sentences, for models that read them
+    galaxy: "Galaxy"  # the sentences, for models that read them
     source: StatisticsSource  # shared by all subsets, and never copied
     rows: Rows  # [languages], into the source
 
@@ -71,6 +74,12 @@ class TrainingSet:
     def targets(self) -> Directions:
         """The gold counts over the relations that a model predicts, UNKNOWN included."""
         return self.directions.over(self.directions.relations)
+
+    def corpora(self, *, sentences: int | None = None, seed: int = 0) -> list[Corpus]:
+        """Each language's tags: all its text, or so many random sentences of up to 40 words."""
+        from typoscope.directionality.models.sentences import reordered_corpora
+
+        return reordered_corpora(self, seed=seed, pool=sentences)
 
     def batches(self, size: int, generator: np.random.Generator) -> Iterator[Chunk]:
         """One pass over the languages' statistics, shuffled, in batches of at most `size`."""

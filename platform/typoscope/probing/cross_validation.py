@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from typoscope.core.typology import MISSING, Typology
 from typoscope.core.vectors import LanguageVectors
 from typoscope.datasets.wals import AREAS, Area
-from typoscope.probing.classifiers import CLASSIFIERS, Classifier, Predict, Values
+from typoscope.probing.classifiers import Predict, Values, classifier_named
 from typoscope.probing.folds import Protocol, Rows, family_weights, shuffled_by_family, splits
 from typoscope.probing.scores import Metric, ProbeScores, System
 
@@ -45,7 +45,7 @@ class Probe:
         self.rival: System = "control" if self.strict else "baseline"
         self.typology = typology.select([row_of[code] for code in matches.values()])
         self.families = np.unique(self.typology.families, return_inverse=True)[1]
-        macroareas = np.array([each.macroarea for each in self.typology.lects], np.str_)
+        macroareas = np.array([lect.macroarea for lect in self.typology.lects], np.str_)
         self.folds: list[Fold] = []
         for column, feature in enumerate(typology.features):
             if area != "all" and feature.area not in AREAS[area]:
@@ -59,9 +59,12 @@ class Probe:
                     for train, test in found
                 ]
 
-    def score(self, vectors: LanguageVectors, classifier: Classifier = "1nn") -> ProbeScores:
-        """Beside the most frequent value in training and, if strict, a probe of shuffled labels."""
-        predict = CLASSIFIERS[classifier](vectors.select(self.languages).values)
+    def score(self, vectors: LanguageVectors, classifier: object = "1nn") -> ProbeScores:
+        """Beside the most frequent value in training and, if strict, a probe of shuffled labels.
+
+        `classifier` is anything that `classifier_named` takes.
+        """
+        predict = classifier_named(classifier).over(vectors.select(self.languages).values)
         # Small fits are slower on several threads, and may have more classes than sklearn likes.
         with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=UserWarning):
             columns = zip(*(self._answer(fold, predict) for fold in self.folds), strict=True)

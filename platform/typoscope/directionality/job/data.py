@@ -58,12 +58,12 @@ def read_job_data(
     if job.tagger_sentences:
         held_out = choose_real(found, [code for fold in job.folds for code in fold], folder)
         with track("Training taggers", len(held_out)) as advance:
-            for each in held_out:
-                retagged[each.code], accuracy[each.code] = _retag(
-                    each, treebanks[each.code], job.tagger_sentences, job.seed
+            for files in held_out:
+                retagged[files.code], accuracy[files.code] = _retag(
+                    files, treebanks[files.code], job.tagger_sentences, job.seed
                 )
                 advance(1)
-    names = {each.code: each.language for each in found}
+    names = {files.code: files.language for files in found}
     wals = job.release and job.release.wals
     typology = read_wals(locate(wals, data=data)) if wals else None
     return JobData(treebanks, test, orderings, retagged, accuracy, names, typology)

@@ -11,13 +11,10 @@ import pandas as pd
 from typoscope.core.corpus import Treebank
 from typoscope.core.errors import diverged
 from typoscope.core.vectors import LanguageVectors, snapshot_file
-from typoscope.directionality.assessment import assess
 from typoscope.directionality.evaluation import evaluate
 from typoscope.directionality.models import fit_model, load_model, save_model
-from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.models.predictor import Predictor
-from typoscope.directionality.models.product import Product, mix
-from typoscope.directionality.settings import ModelSettings, ProductSettings
+from typoscope.directionality.settings import CombinationSettings, ModelSettings
 from typoscope.directionality.training_set import TrainingSet
 from typoscope.formats.frames import read_frame
 from typoscope.formats.model_files import has_model
@@ -38,7 +35,7 @@ class Fit:
     languages: Sequence[str]
     synthetic: bool
     seed: int
-    experts: Sequence["Fit"] = ()  # for a product: the finished fits that it would only repeat
+    experts: Sequence["Fit"] = ()  # for a combination: the finished fits that it would only repeat
     assessed: bool = False  # for a release
 
     @property
@@ -64,10 +61,9 @@ class Fit:
             tables = {name: self._mixed_predictions(name) for name in corpora}
         else:
             model = self._trained(training, final=final)
-            tables = {name: evaluate(model, each) for name, each in corpora.items()}
+            tables = {name: evaluate(model, treebanks) for name, treebanks in corpora.items()}
             if self.assessed and HELD_OUT in corpora:
-                assert isinstance(model, Labeller)
-                tables[ASSESSED], tables[WORD_ORDER] = assess(model, corpora[HELD_OUT])
+                tables[ASSESSED], tables[WORD_ORDER] = model.assess(corpora[HELD_OUT])
             if final:
                 self._save_vectors(model, {**corpora[SEEN], **corpora.get(HELD_OUT, {})})
         for name, table in tables.items():
@@ -84,21 +80,20 @@ class Fit:
         if has_model(self.model_folder):  # It was stopped while it was being scored.
             return load_model(self.model_folder)
         model = self._joined() if self.experts else fit_model(self.model, training, seed=self.seed)
-        if final and not all(np.isfinite(each).all() for each in model.arrays.values()):
+        if final and not all(np.isfinite(array).all() for array in model.arrays.values()):
             raise diverged(f"a final {self.model.kind} model")
         save_model(model, self.model_folder)
         return model
 
     def _mixed_predictions(self, corpora: str) -> pd.DataFrame:
-        assert isinstance(self.model, ProductSettings)
-        first, second = (expert.predictions(corpora) for expert in self.experts)
-        return first.assign(
-            predicted=mix(first["predicted"], second["predicted"], self.model.alpha)
-        )
+        assert isinstance(self.model, CombinationSettings)
+        tables = [expert.predictions(corpora) for expert in self.experts]
+        mixed = self.model.mix([table["predicted"].to_numpy() for table in tables])
+        return tables[0].assign(predicted=mixed)
 
     def _joined(self) -> Predictor:
-        assert isinstance(self.model, ProductSettings)
-        return Product.of(self.model, [load_model(expert.model_folder) for expert in self.experts])
+        assert isinstance(self.model, CombinationSettings)
+        return self.model.join([load_model(expert.model_folder) for expert in self.experts])
 
     def _save_vectors(self, model: Predictor, treebanks: Mapping[str, Treebank]) -> None:
         vectors = model.embed([treebank.tags_only() for treebank in treebanks.values()])

@@ -17,7 +17,8 @@ from pydantic import (
 from typoscope.core.errors import listing
 from typoscope.core.settings import Settings
 from typoscope.directionality.gold import Labels
-from typoscope.directionality.settings import ModelSettings
+from typoscope.directionality.models.registry import AnyModel
+from typoscope.directionality.settings import CombinationSettings
 from typoscope.formats.treebanks import Split
 from typoscope.jobs.schema import Job, Name, Search
 
@@ -54,7 +55,7 @@ class Published(Settings):
 
 
 class System(Settings):
-    model: ModelSettings
+    model: AnyModel
     synthetic: bool = True
     """Train on the synthetic languages as well as the real ones."""
     search: Search | None = None
@@ -105,10 +106,8 @@ class DirectionalityJob(Job):
 
     @property
     def reads_galaxy(self) -> bool:
-        """A labeller draws variants of its own."""
-        return any(
-            each.synthetic and each.model.kind != "labeller" for each in self.systems.values()
-        )
+        systems = self.systems.values()
+        return any(system.synthetic and system.model.reads_galaxy for system in systems)
 
     def searches(self) -> Mapping[tuple[str, ...], System]:
         return {("systems", name): system for name, system in self.systems.items()}
@@ -155,11 +154,9 @@ class DirectionalityJob(Job):
         if self.release is None:
             return self
         main, licensed = self.systems[self.main_system], Counter(self.training_languages)
-        model = main.model
-        if model.kind != "labeller" or not model.word_layers or model.hedged or not main.final:
-            raise ValueError("a release's last system is a final, unhedged labeller of words")
-        if main.search and {"hedged", "word_layers"} & set(main.search.space):
-            raise ValueError("a release cannot search over hedged or word_layers")
+        main.model.check_release(main.search.space if main.search else ())
+        if not main.final:
+            raise ValueError("a release's last system must be `final`")
         if self.relations != "universal" or self.test:
             raise ValueError("a release has `relations: universal`, and no `test`")
         if odd := licensed - Counter(self.listed_languages):
@@ -178,23 +175,24 @@ class DirectionalityJob(Job):
         for name, system in self.systems.items():
             if not self.folds and (system.search or not system.final):
                 raise ValueError(f"{name} needs folds, to search or to be scored without `final`")
-            if system.model.kind == "induction" and self.relations != "tag_pairs":
-                raise ValueError(f"{name} induces unlabelled trees, so set relations to tag_pairs")
-            if system.model.kind == "labeller" and self.relations == "tag_pairs":
-                raise ValueError(f"{name} labels relations, so do not set relations to tag_pairs")
+            try:
+                system.model.check_relations(self.relations)
+            except ValueError as error:
+                raise ValueError(f"the system {name}: {error}") from error
             if system.combines and not _can_combine(system, earlier):
                 raise ValueError(
-                    f"{name} should be a product that combines two earlier hand or gru systems, "
-                    "with the same `synthetic` as theirs, and `final` only if they have it"
+                    f"{name} should be a product that combines two earlier systems that can be "
+                    "experts, such as hand and gru, with the same `synthetic` as theirs, and "
+                    "`final` only if they have it"
                 )
             earlier[name] = system
         return self
 
 
 def _can_combine(system: System, earlier: dict[str, System]) -> bool:
-    return system.model.kind == "product" and all(
+    return isinstance(system.model, CombinationSettings) and all(
         expert is not None
-        and expert.model.kind in ("hand", "gru")
+        and expert.model.can_be_expert
         and expert.synthetic == system.synthetic
         and (expert.final or not system.final)
         for expert in map(earlier.get, system.combines or ())

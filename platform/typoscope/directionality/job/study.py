@@ -7,13 +7,12 @@ from functools import cached_property
 from typoscope.core.corpus import Treebank
 from typoscope.core.settings import fingerprint
 from typoscope.directionality.job.schema import DirectionalityJob
-from typoscope.directionality.settings import LabellerSettings, ModelSettings
+from typoscope.directionality.settings import ModelSettings
 from typoscope.directionality.sizes import SHORT_LENGTH
 from typoscope.directionality.statistics.records import Extra
 from typoscope.directionality.store.filling import fill_store
 from typoscope.directionality.store.training_data import load_training_set
 from typoscope.directionality.training_set import TrainingSet
-from typoscope.galactic.sources import labeller_memory
 from typoscope.galactic.synthesis import Synthesis
 from typoscope.runtime.cluster import Cluster, Shared
 from typoscope.runtime.feature_store import FeatureStore
@@ -48,9 +47,9 @@ class Study:
         )
 
     def memory_needed(self, models: Iterable[ModelSettings]) -> int:
-        """Bytes to reserve for a fit. Only a labeller's grow with the treebanks."""
-        labels = any(isinstance(model, LabellerSettings) for model in models)
-        return labeller_memory(self.synthesis.galaxy.treebanks.values()) if labels else 0
+        """Bytes to reserve for a fit of any of these."""
+        treebanks = self.synthesis.galaxy.treebanks.values()
+        return max((model.memory_needed(treebanks) for model in models), default=0)
 
     @cached_property
     def material(self) -> Shared[Material]:

@@ -1,7 +1,7 @@
 """The baseline with no features: the same prediction for every language (Table 4, row 0)."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +9,15 @@ from numpy.typing import NDArray
 from typoscope.core.corpus import Corpus
 from typoscope.directionality.metrics import insensitive_errors
 from typoscope.directionality.models.predictor import Predictor, Vocabulary
-from typoscope.directionality.settings import ConstantSettings
+from typoscope.directionality.settings import ModelSettings
 from typoscope.directionality.training_set import TrainingSet
+
+
+class ConstantSettings(ModelSettings):
+    kind: Literal["constant"] = "constant"
+
+    def model_class(self) -> type[Predictor]:
+        return Constant
 
 
 class Constant(Predictor[ConstantSettings]):

@@ -15,8 +15,8 @@ from typoscope.core.corpus import Corpus
 from typoscope.core.neural import autocast, best_device, rate_factor, seeded
 from typoscope.directionality.gold import Directions
 from typoscope.directionality.metrics import expected_loss
+from typoscope.directionality.models.network_settings import NetworkSettings, TrainingSettings
 from typoscope.directionality.models.predictor import Predictor, SettingsT
-from typoscope.directionality.settings import NetworkSettings, TrainingSettings
 from typoscope.directionality.training_set import Rows
 from typoscope.formats.model_files import Arrays
 
@@ -86,7 +86,7 @@ class NeuralPredictor(Predictor[SettingsT]):
 
     def _features(self, corpora: Sequence[Corpus]) -> Tensor:
         featurizer = self._network.featurizer
-        return torch.cat([featurizer(torch.from_numpy(self.inputs(each))) for each in corpora])
+        return torch.cat([featurizer(torch.from_numpy(self.inputs(corpus))) for corpus in corpora])
 
     @cached_property
     def _network(self) -> Network:

@@ -1,22 +1,24 @@
 """What every directionality model offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.core.corpus import Corpus
+from typoscope.core.corpus import Corpus, Treebank
 from typoscope.core.settings import Settings
 from typoscope.directionality.gold import Labels
 from typoscope.directionality.release import Release
+from typoscope.directionality.settings import ModelSettings
+from typoscope.directionality.training_set import TrainingSet
 from typoscope.formats.model_files import Arrays
 
-if TYPE_CHECKING:  # It loads Numba, which predicting does not need.
-    from typoscope.directionality.training_set import TrainingSet
+if TYPE_CHECKING:
+    import pandas as pd
 
-SettingsT = TypeVar("SettingsT", bound=Settings)
+SettingsT = TypeVar("SettingsT", bound=ModelSettings)
 
 
 class Vocabulary(Settings):
@@ -28,7 +30,7 @@ class Vocabulary(Settings):
     """Each relation's mean share of a training language's arcs."""
 
     @classmethod
-    def of(cls, training: "TrainingSet") -> Self:
+    def of(cls, training: TrainingSet) -> Self:
         targets = training.targets
         shares = targets.shares.mean(axis=0).tolist()
         return cls(labels=training.labels, relations=targets.relations, shares=shares)
@@ -50,7 +52,7 @@ class Predictor(ABC, Generic[SettingsT]):
 
     @classmethod
     @abstractmethod
-    def fit(cls, settings: SettingsT, training: "TrainingSet", *, seed: int = 0) -> Self:
+    def fit(cls, settings: SettingsT, training: TrainingSet, *, seed: int = 0) -> Self:
         """Learn from a training set."""
 
     @abstractmethod
@@ -60,3 +62,7 @@ class Predictor(ABC, Generic[SettingsT]):
     def embed(self, corpora: Sequence[Corpus]) -> NDArray[np.float32] | None:
         """The last hidden layer [corpora, units], or None if the model has none."""
         return None
+
+    def assess(self, treebanks: Mapping[str, Treebank]) -> Sequence["pd.DataFrame"]:
+        """The tables on held-out treebanks that a release needs, if the model can be released."""
+        return ()

@@ -46,6 +46,14 @@ def reorderings(
             yield member, treebank, positions
 
 
+def reordered_corpora(training: TrainingSet, *, seed: int, pool: int | None) -> list[Corpus]:
+    corpora = {
+        member: Corpus(move_tags(treebank.tags, positions), treebank.starts)
+        for member, treebank, positions in reorderings(training, seed=seed, pool=pool)
+    }
+    return [corpora[member] for member in range(len(training))]
+
+
 def fresh_sentences(
     training: TrainingSet, count: int, generator: np.random.Generator
 ) -> NDArray[np.uint8]:

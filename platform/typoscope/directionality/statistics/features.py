@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.kernels import inner_kernel, kernel
-from typoscope.directionality.settings import CLASS_SIZES, FeatureSet
 from typoscope.directionality.sizes import BOUNDARY, SYMBOLS, WIDTHS
+from typoscope.directionality.statistics.feature_set import CLASS_SIZES, FeatureSet
 from typoscope.directionality.statistics.windows import (
     BIGRAMS,
     COUNT,

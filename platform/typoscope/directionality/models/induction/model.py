@@ -11,8 +11,8 @@ from typoscope.core.tags import TAG_INDEX, TAGS
 from typoscope.directionality.gold import TAG_PAIRS
 from typoscope.directionality.models.induction.biases import counts_under_rules, stop_estimates
 from typoscope.directionality.models.induction.dmv import GO, STOP, Grammar, expected_counts
+from typoscope.directionality.models.induction.settings import InductionSettings
 from typoscope.directionality.models.predictor import Predictor, Vocabulary
-from typoscope.directionality.settings import InductionSettings
 from typoscope.directionality.sizes import MAX_LENGTH
 from typoscope.directionality.training_set import TrainingSet
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from typoscope.core.corpus import NO_HEAD, Treebank
 from typoscope.core.tags import universal_relation
+from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.models.labeller.statistics import Texts, features
 from typoscope.directionality.models.predictor import Vocabulary
-from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import BOUNDARY
 from typoscope.directionality.word_order import patterns_of, roles_of
 from typoscope.galactic.variants.drawing import VariantSource
@@ -37,11 +37,11 @@ class Batches:
     ) -> None:
         self._settings, self._seed, self._width = settings, seed, len(vocabulary.relations)
         self._source = VariantSource(treebanks, settings.variants, seed=seed)
-        self._roles = np.concatenate([roles_of(each) for each in treebanks.values()])
+        self._roles = np.concatenate([roles_of(treebank) for treebank in treebanks.values()])
         spell = universal_relation if vocabulary.labels == "universal" else str
         index = {name: number for number, name in enumerate(vocabulary.relations)}
         names = self._source.relation_names
-        self._left_arcs = np.array([2 * index.get(spell(each), self._width - 1) for each in names])
+        self._left_arcs = np.array([2 * index.get(spell(name), self._width - 1) for name in names])
 
     def batch(self, number: int) -> Batch:
         """The same number gives the same batch, whichever thread asks."""

@@ -12,14 +12,16 @@ from typoscope.directionality.metrics import EPSILON
 from typoscope.directionality.models.labeller.network import Network
 from typoscope.directionality.models.labeller.output import LabellerOutput, fewest_examples
 from typoscope.directionality.models.labeller.sample import Sample
+from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.models.labeller.statistics import Texts, features
 from typoscope.directionality.models.predictor import Predictor, Vocabulary
 from typoscope.directionality.permutation import shows_order
-from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import BOUNDARY
 from typoscope.directionality.word_order import PATTERNS
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from typoscope.directionality.training_set import TrainingSet
 
 _LIKELY = 0.1  # the probability at which a word counts as a sign of a relation
@@ -51,6 +53,11 @@ class Labeller(Predictor[LabellerSettings]):
 
     def embed(self, corpora: Sequence[Corpus]) -> NDArray[np.float32]:
         return np.array([self.read(corpus).vector for corpus in corpora])
+
+    def assess(self, treebanks: Mapping[str, Treebank]) -> Sequence["pd.DataFrame"]:
+        from typoscope.directionality.assessment import assess
+
+        return assess(self.read, self.vocabulary, treebanks)
 
     def read(self, corpus: Corpus) -> LabellerOutput:
         return self.read_sample(Sample.of(corpus))
@@ -107,8 +114,8 @@ class _Tally:
         """From [words, 2 * relations] and [words, PATTERNS]."""
         # The PUNCT that ends a sentence stands for as many marks as it really had.
         inner, copies = np.ones((2, len(arcs)), np.float32)
-        refits = part.text.starts[1:] - 1
-        inner[refits], copies[refits] = 0, part.final_marks
+        ends = part.text.starts[1:] - 1
+        inner[ends], copies[ends] = 0, part.final_marks
         left, right = arcs[:, ::2], arcs[:, 1::2]
         self.arcs += (copies @ arcs).reshape(-1, 2)
         self.inner_arcs += (inner @ arcs).reshape(-1, 2)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.models.labeller.statistics import PAIR_FEATURES, TAG_FEATURES
-from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import SYMBOLS
 from typoscope.directionality.word_order import PATTERNS
 

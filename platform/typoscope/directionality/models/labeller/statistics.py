@@ -62,8 +62,8 @@ def features(texts: Texts) -> Features:
         for totals in (firsts, seconds)
     )
     by_earlier, by_later = (information, logs - logs.mT, forward), (information, backward)
-    rows = [each.transpose(0, 2, 1, 3) for each in by_earlier]
-    rows += [each.transpose(0, 3, 1, 2) for each in by_later]
+    rows = [table.transpose(0, 2, 1, 3) for table in by_earlier]
+    rows += [table.transpose(0, 3, 1, 2) for table in by_later]
     tokens = firsts[:, 0, :, 0]
     total = tokens.sum(axis=1, keepdims=True)
     shares = (tokens + 0.5) / (total + SYMBOLS / 2)

@@ -11,7 +11,7 @@ from torch.nn import functional
 from typoscope.core.neural import autocast, best_device, rate_factor, seeded
 from typoscope.directionality.models.labeller.batches import UNSCORED, Batch, Batches
 from typoscope.directionality.models.labeller.network import NORM_EPSILON, Network, layer_sizes
-from typoscope.directionality.settings import LabellerSettings
+from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.sizes import SYMBOLS
 from typoscope.formats.model_files import Arrays
 
@@ -53,7 +53,7 @@ def train(batches: Batches, settings: LabellerSettings, relations: int, seed: in
     device = best_device()
     with seeded(seed):
         initial = initial_weights(settings, relations)
-    weights = {name: each.to(device).requires_grad_() for name, each in initial.items()}
+    weights = {name: weight.to(device).requires_grad_() for name, weight in initial.items()}
     network, steps = TorchNetwork(settings, weights), -(-settings.languages // settings.batch_size)
     optimizer = torch.optim.AdamW(
         weights.values(), betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True
@@ -61,12 +61,12 @@ def train(batches: Batches, settings: LabellerSettings, relations: int, seed: in
     for step, batch in enumerate(_feed(batches, steps, device)):
         optimizer.param_groups[0]["lr"] = settings.learning_rate * rate_factor((step + 0.5) / steps)
         with autocast(device, settings.precision):
-            loss = _loss(network, *(torch.from_numpy(each).to(device) for each in batch))
+            loss = _loss(network, *(torch.from_numpy(array).to(device) for array in batch))
         optimizer.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
-    return {name: each.detach().cpu().half().numpy() for name, each in weights.items()}
+    return {name: weight.detach().cpu().half().numpy() for name, weight in weights.items()}
 
 
 def _loss(
@@ -105,4 +105,4 @@ def _feed(batches: Batches, steps: int, device: torch.device) -> Iterator[Batch]
             ahead.append(threads.submit(batches.batch, step))
             if len(ahead) > 2 * _FEEDERS:
                 yield ahead.popleft().result()
-        yield from (each.result() for each in ahead)
+        yield from (future.result() for future in ahead)

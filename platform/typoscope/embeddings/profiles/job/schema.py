@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from typoscope.core.settings import Settings
-from typoscope.directionality.settings import LabellerSettings
+from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.embeddings.profiles.settings import MorphologySettings, PhonologySettings
 from typoscope.jobs.schema import Job
 

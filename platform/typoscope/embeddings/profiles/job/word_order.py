@@ -17,8 +17,8 @@ from typoscope.directionality.gold import UNKNOWN, Directions
 from typoscope.directionality.models import save_model
 from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.models.labeller.output import LabellerOutput
+from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.models.predictor import Vocabulary
-from typoscope.directionality.settings import LabellerSettings
 from typoscope.directionality.sizes import MIN_SENTENCES
 from typoscope.directionality.word_order import PATTERNS, by_feature
 from typoscope.embeddings.profiles.job.schema import WordOrderSettings

@@ -10,9 +10,9 @@ from typoscope.core.corpus import Corpus
 from typoscope.core.kernels import kernel
 from typoscope.core.tags import TAGS
 from typoscope.directionality.gold import Arcs
+from typoscope.directionality.models.expected_count.settings import ExpectedCountSettings
 from typoscope.directionality.models.predictor import Predictor, Vocabulary
 from typoscope.directionality.models.sentences import reorderings
-from typoscope.directionality.settings import ExpectedCountSettings
 from typoscope.directionality.statistics.records import move_tags
 from typoscope.directionality.training_set import TrainingSet
 
@@ -46,7 +46,7 @@ class ExpectedCount(Predictor[ExpectedCountSettings]):
     def predict(self, corpora: Sequence[Corpus]) -> NDArray[np.float64]:
         """Equations 2 to 4. A relation that gets no vote is given one half."""
         window = self.settings.window or _ANY_DISTANCE
-        near = np.array([_near_pairs(each.tags, each.starts, window) for each in corpora])
+        near = np.array([_near_pairs(corpus.tags, corpus.starts, window) for corpus in corpora])
         left, right = np.einsum("drab,cab->dcr", self.arrays["votes"], near)
         return np.divide(right, left + right, out=np.full_like(right, 0.5), where=left + right > 0)
 

@@ -10,11 +10,11 @@ from torch import Tensor, nn
 
 from typoscope.core.corpus import Corpus
 from typoscope.core.neural import seeded
+from typoscope.directionality.models.gru.settings import GruSettings
 from typoscope.directionality.models.network import Network, NeuralPredictor, train
 from typoscope.directionality.models.predictor import Vocabulary
 from typoscope.directionality.models.recurrence import final_states
 from typoscope.directionality.models.sentences import PADDING, fresh_sentences, padded
-from typoscope.directionality.settings import GruSettings
 from typoscope.directionality.sizes import SYMBOLS
 from typoscope.directionality.training_set import Rows, TrainingSet
 

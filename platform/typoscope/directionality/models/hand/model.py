@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from typoscope.core.corpus import Corpus
 from typoscope.core.neural import seeded
+from typoscope.directionality.models.hand.settings import HandSettings
 from typoscope.directionality.models.network import Network, NeuralPredictor, train
 from typoscope.directionality.models.predictor import Vocabulary
-from typoscope.directionality.settings import HandSettings
 from typoscope.directionality.statistics.features import expand
 from typoscope.directionality.statistics.windows import window_statistics
 from typoscope.directionality.training_set import Rows, TrainingSet

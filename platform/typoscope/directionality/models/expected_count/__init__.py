@@ -1,0 +1,1 @@
+"""The expected-count baseline of Wang & Eisner 2017, §5."""

@@ -1,0 +1,1 @@
+"""The neural-feature model of Wang & Eisner 2017."""

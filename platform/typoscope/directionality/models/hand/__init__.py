@@ -1,0 +1,1 @@
+"""The hand-feature model of Wang & Eisner 2017."""

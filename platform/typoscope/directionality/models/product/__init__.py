@@ -1,0 +1,1 @@
+"""The weighted product of two experts."""
