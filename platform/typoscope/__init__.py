@@ -1,7 +1,7 @@
 """Infer a language's typology from its text.
 
-Each command is a function here. A function's module, and the libraries that it needs, load when
-it is first used.
+Each command is a function here, beside the types of its results. A name's module, and the libraries
+that it needs, load when it is first used.
 """
 
 from importlib import import_module
@@ -11,6 +11,25 @@ from typoscope.core.errors import TyposcopeError
 
 __version__ = "0.1.0"
 __all__ = [
+    "AttestedValue",
+    "DataSetEntry",
+    "Difference",
+    "FamilyResult",
+    "FeatureResult",
+    "Featurized",
+    "Imputation",
+    "LanguageVectors",
+    "Location",
+    "MeasuredRelation",
+    "Measurement",
+    "Neighbour",
+    "PredictedFeature",
+    "PredictedRelation",
+    "PredictedValue",
+    "Prediction",
+    "ProbeResult",
+    "Results",
+    "SyntheticTreebank",
     "TyposcopeError",
     "export",
     "featurize",
@@ -26,24 +45,56 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from typoscope.datasets.catalogue import list_data
+    from typoscope.core.results import Results
+    from typoscope.core.vectors import LanguageVectors
     from typoscope.datasets.download import fetch
-    from typoscope.directionality.measure import measure
+    from typoscope.datasets.listing import DataSetEntry, list_data
+    from typoscope.directionality.measure import MeasuredRelation, Measurement, measure
     from typoscope.directionality.store.featurize import featurize
-    from typoscope.galactic.synthesize import synthesize
+    from typoscope.directionality.store.filling import Featurized
+    from typoscope.formats.storage import Location
+    from typoscope.galactic.synthesize import SyntheticTreebank, synthesize
     from typoscope.imputation.impute import impute
+    from typoscope.imputation.results import AttestedValue, Imputation, PredictedValue
     from typoscope.jobs.run import run
     from typoscope.prediction.predict import predict
+    from typoscope.prediction.results import (
+        Neighbour,
+        PredictedFeature,
+        PredictedRelation,
+        Prediction,
+    )
     from typoscope.probing.probe import probe
+    from typoscope.probing.results import FamilyResult, FeatureResult, ProbeResult
+    from typoscope.probing.scores import Difference
     from typoscope.runtime.recorded import export
     from typoscope.runtime.ui import ui
 
 _MODULES = {
+    "AttestedValue": "imputation.results",
+    "DataSetEntry": "datasets.listing",
+    "Difference": "probing.scores",
+    "FamilyResult": "probing.results",
+    "FeatureResult": "probing.results",
+    "Featurized": "directionality.store.filling",
+    "Imputation": "imputation.results",
+    "LanguageVectors": "core.vectors",
+    "Location": "formats.storage",
+    "MeasuredRelation": "directionality.measure",
+    "Measurement": "directionality.measure",
+    "Neighbour": "prediction.results",
+    "PredictedFeature": "prediction.results",
+    "PredictedRelation": "prediction.results",
+    "PredictedValue": "imputation.results",
+    "Prediction": "prediction.results",
+    "ProbeResult": "probing.results",
+    "Results": "core.results",
+    "SyntheticTreebank": "galactic.synthesize",
     "export": "runtime.recorded",
     "featurize": "directionality.store.featurize",
     "fetch": "datasets.download",
     "impute": "imputation.impute",
-    "list_data": "datasets.catalogue",
+    "list_data": "datasets.listing",
     "measure": "directionality.measure",
     "predict": "prediction.predict",
     "probe": "probing.probe",

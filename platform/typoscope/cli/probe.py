@@ -56,6 +56,6 @@ def probe(
     if as_json:
         output.print_json(asdict(first))
     elif as_csv:
-        output.print_csv(probe_records([first, *first.others]))
+        output.print_csv(probe_records(first))
     elif not first.not_estimable:
-        output.print_tables(probe_tables([first, *first.others]))
+        output.print_tables(probe_tables(first))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,9 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from typoscope.core.errors import TyposcopeError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORMAT = "typoscope-vectors/1"
 SNAPSHOTS = "embeddings"  # the folder in which a run keeps its vectors
@@ -24,10 +27,21 @@ def snapshot_step(file: str) -> int:
     return int(file.removeprefix(f"{SNAPSHOTS}/step-").removesuffix(".parquet"))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class LanguageVectors:
+    """A vector for each of some languages."""
+
     languages: tuple[str, ...]
     values: NDArray[np.float32]  # [languages, dimensions]
+
+    def __repr__(self) -> str:
+        return "<LanguageVectors of {:,} languages, {:,} dimensions>".format(*self.values.shape)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each language, which is its index, and a column for each dimension."""
+        import pandas as pd
+
+        return pd.DataFrame(self.values, pd.Index(self.languages, name="language"), copy=True)
 
     def select(self, languages: Iterable[str]) -> "LanguageVectors":
         rows = {language: row for row, language in enumerate(self.languages)}

@@ -15,8 +15,9 @@ from typoscope.datasets.wals import read_wals
 from typoscope.formats.cldf import read_structure
 from typoscope.formats.cldf_tables import is_cldf
 from typoscope.formats.feature_tables import WALS_ID, is_misfiled, read_feature_table
-from typoscope.formats.storage import Address, Location
-from typoscope.formats.vectors.files import read_vectors
+from typoscope.formats.storage import Address, Location, is_address
+from typoscope.formats.vectors.files import read_vectors, vectors_in
+from typoscope.formats.vectors.objects import VectorObject, object_columns
 
 logger = logging.getLogger(__name__)
 
@@ -24,18 +25,28 @@ _LOPSIDED = 0.95
 _PUBLISHED = re.compile(r"ostling2017_(l[123]|all)")
 
 
-def load_vectors(source: Address, typology: Typology, data: "Address | None") -> LanguageVectors:
-    """Read a file, or Östling & Tiedemann's vectors by name, such as `ostling2017_l1`."""
-    file = Location.of(source)
-    if _PUBLISHED.fullmatch(str(source)) and not file.exists():
-        file = (fetch("vectors", data=data) / "ostling/language-vectors").find(f"{source}.lang")
-    vectors = read_vectors(file, typology.aliases)
+def load_vectors(
+    source: "Address | VectorObject",
+    typology: Typology,
+    data: "Address | None",
+    *,
+    name: str = "vectors",
+    languages: Sequence[str] | None = None,
+) -> LanguageVectors:
+    """From a file, a published set such as `ostling2017_l1`, or an object that is called `name`."""
+    if is_address(source):
+        name, file = str(source), Location.of(source)
+        if _PUBLISHED.fullmatch(name) and not file.exists():
+            file = (fetch("vectors", data=data) / "ostling/language-vectors").find(f"{name}.lang")
+        vectors = read_vectors(file, typology.aliases)
+    else:
+        vectors = vectors_in(object_columns(source, name, languages), typology.aliases)
     spread = vectors.values.var(axis=0, dtype=float)
     if len(spread) > 2 and spread.max() > _LOPSIDED * spread.sum():
         logger.warning(
             "%s: number %d of each row holds nearly all the variance, and drowns the others. If it "
             "is no part of the vectors, drop its column.",
-            *(source, spread.argmax() + 1),
+            *(name, spread.argmax() + 1),
         )
     return vectors
 

@@ -12,12 +12,19 @@ _SPACING = ("SpaceAfter=", "SpacesAfter=", "SpacesBefore=")
 
 
 def write_sentences(treebank: Treebank, lines: Sequence[str], *, name: str) -> Iterator[str]:
-    """Each sentence as ten-column CoNLL-U. `lines` holds the source line of each word.
+    """Each sentence as ten-column CoNLL-U."""
+    for number, tokens in enumerate(sentence_tokens(treebank, lines), start=1):
+        text = " ".join(token["form"] for token in tokens)
+        yield TokenList(tokens, Metadata(sent_id=f"{name}-{number}", text=text)).serialize()
+
+
+def sentence_tokens(treebank: Treebank, lines: Sequence[str]) -> Iterator[list[Token]]:
+    """Each sentence's words. `lines` holds the source line of each word.
 
     Enhanced dependencies and notes on spacing describe the source's order, so they are left out.
     """
     heads = treebank.heads.tolist()
-    for number, (start, end) in enumerate(pairwise(treebank.starts.tolist()), start=1):
+    for start, end in pairwise(treebank.starts.tolist()):
         tokens = []
         for word in range(start, end):
             token = Token(zip(FIELDS, [*lines[word].split("\t"), "_", "_"], strict=False))
@@ -31,5 +38,4 @@ def write_sentences(treebank: Treebank, lines: Sequence[str], *, name: str) -> I
                 misc="|".join(misc).strip() or "_",
             )
             tokens.append(token)
-        text = " ".join(token["form"] for token in tokens)
-        yield TokenList(tokens, Metadata(sent_id=f"{name}-{number}", text=text)).serialize()
+        yield tokens

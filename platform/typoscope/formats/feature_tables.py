@@ -6,10 +6,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.languages import language_code, match_languages, named_code, plain_name
+from typoscope.core.results import Result
 from typoscope.core.typology import Feature, Lect, Typology
 from typoscope.formats.cldf import (
     coordinate,
@@ -20,10 +21,18 @@ from typoscope.formats.cldf import (
     read_values,
 )
 from typoscope.formats.cldf_tables import CldfDataSet, is_cldf
-from typoscope.formats.storage import Location
+from typoscope.formats.objects import as_frame, csv_file, plain_value
+from typoscope.formats.storage import Address, Location, MemoryFile, is_address
 from typoscope.formats.tables import GAPS, names_row_numbers, plain_heading, read_table
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 logger = logging.getLogger(__name__)
+
+FeatureObject: TypeAlias = (
+    "pd.DataFrame | Mapping[str, object] | Result | Sequence[Result | Mapping[str, object]]"
+)
 
 WALS_ID = "wals:"  # before one of WALS's own IDs, which look like ISO codes
 
@@ -106,6 +115,33 @@ class FeatureTable:
         if not texts:
             raise TyposcopeError(f"{self.file}: no values. {_SHAPES}")
         return texts
+
+
+def feature_file(table: "Address | FeatureObject", name: str) -> Location:
+    """The place that a user names, or the CSV that would hold her object under this name."""
+    return Location.of(table) if is_address(table) else csv_file(_frame(table, name), name)
+
+
+def _frame(table: object, name: str) -> "pd.DataFrame":
+    import pandas as pd
+
+    if (frame := as_frame(table)) is not None:
+        return frame
+    if isinstance(table, Result):
+        return table.to_frame()
+    match plain_value(table.to_dict() if isinstance(table, pd.Series) else table):
+        case list(results) if all(isinstance(result, Result) for result in results):
+            return pd.DataFrame([record for result in results for record in result.records()])
+        case list(rows) if all(isinstance(row, dict) for row in rows):
+            return pd.DataFrame(rows)
+        case dict(languages) if all(isinstance(row, dict) for row in languages.values()):
+            return pd.DataFrame([{"language": key, **row} for key, row in languages.items()])
+        case dict(values) if not any(isinstance(value, list | dict) for value in values.values()):
+            return pd.DataFrame(values.items(), columns=["feature", "value"])
+    raise TyposcopeError(
+        f"{name}: expected a path, a data frame, what `impute` returns, or a dict such as "
+        '{"deu": {"81A": "SVO"}}.'
+    )
 
 
 def read_feature_table(file: Location) -> FeatureTable:
@@ -264,7 +300,7 @@ def _language(said: Mapping[str, str], referred: Mapping[str, str], place: str) 
 
 def _referred_languages(file: Location) -> dict[str, str]:
     """What each Language_ID stands for, if this is a table of a CLDF data set."""
-    if not CldfDataSet(file).has("languages"):
+    if isinstance(file, MemoryFile) or not CldfDataSet(file).has("languages"):
         return {}
     rows = read_rows(file, "languages", "ID", optional=("Glottocode", "ISO639P3code", "Name"))
     return {key: next(filter(None, (*names, key))) for key, *names in rows}

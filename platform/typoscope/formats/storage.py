@@ -76,6 +76,10 @@ class Location:
     def __str__(self) -> str:
         return self.address
 
+    def __fspath__(self) -> str:
+        """So that `open` and pandas take the folders that `fetch` returns, and their files."""
+        return self.address
+
     def __truediv__(self, name: str) -> Self:
         return type(self)(posixpath.join(self.address, name))
 
@@ -274,7 +278,8 @@ class MemoryFile(Location):
     content: bytes = field(repr=False)
 
     def _info(self) -> _Info:
-        return _Info(exists=True, size=len(self.content))
+        # It has no time of change, for which a checksum stands in.
+        return _Info(exists=True, size=len(self.content), mtime_ns=zlib.crc32(self.content))
 
     def absolute(self) -> Self:
         return self
@@ -286,7 +291,7 @@ class MemoryFile(Location):
 
 def is_address(value: object) -> TypeGuard[Address]:
     """Whether an argument names a place, and is not the data itself."""
-    return isinstance(value, str | os.PathLike | Location)
+    return isinstance(value, str | os.PathLike)
 
 
 def _local_names(folder: Path, recursive: bool, above: tuple[Path, ...] = ()) -> Iterator[str]:

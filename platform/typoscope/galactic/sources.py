@@ -2,24 +2,45 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.corpus import Treebank
-from typoscope.core.errors import TyposcopeError, listing
+from typoscope.core.errors import TyposcopeError, listing, require_choice
 from typoscope.core.progress import track
-from typoscope.formats.storage import Address
+from typoscope.datasets.download import folder_or_data_set
+from typoscope.formats.storage import Address, is_address
 from typoscope.formats.tagged.conllu import read_treebank
-from typoscope.formats.treebanks import TreebankFiles, require_one_ud_version
+from typoscope.formats.tagged.objects import CorpusObject, named_treebanks
+from typoscope.formats.treebanks import Split, TreebankFiles, find_treebanks, require_one_ud_version
 from typoscope.galactic.model import read_orderings
 from typoscope.galactic.names import HeadKind, Language
 from typoscope.galactic.substrate import Orderings, usable_sentences
 
 logger = logging.getLogger(__name__)
 
+Treebanks: TypeAlias = "Address | Mapping[str, Address | CorpusObject]"
+
 # A worker's peak as it trains a labeller.
 _LABELLER_BYTES, _BYTES_A_WORD = 2**30, 50
+
+
+def find_sources(
+    treebanks: Treebanks, split: Split, data: "Address | None"
+) -> tuple[list[TreebankFiles], Address]:
+    """The treebanks that a user gives, and what to call them in messages."""
+    require_choice("split", split, Split)
+    if isinstance(treebanks, Mapping):
+        return named_treebanks(treebanks, split=split), "treebanks"
+    if not is_address(treebanks):
+        raise TyposcopeError(
+            f"treebanks cannot be a {type(treebanks).__name__}. Give a folder, or a dict from each "
+            'code to its trees, such as {"en": sentences}.'
+        )
+    folder = folder_or_data_set(treebanks, data)
+    return find_treebanks(folder, split=split), folder
 
 
 def choose_real(

@@ -12,7 +12,7 @@ from typoscope.datasets.wals import is_conditional
 from typoscope.formats.outputs import OutputFolder, content_of
 from typoscope.formats.storage import Location
 from typoscope.imputation.completion import Completion
-from typoscope.imputation.tables import COLUMNS
+from typoscope.imputation.results import COLUMNS
 from typoscope.reporting.tables import Row, Table
 
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"

@@ -1,21 +1,24 @@
 """The values that WALS lacks for a language."""
 
 import logging
-from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.languages import match_languages
+from typoscope.core.results import Results
 from typoscope.core.typology import MISSING, Lect, Typology
 from typoscope.core.vectors import LanguageVectors
 from typoscope.datasets.download import fetch
 from typoscope.datasets.language_data import load_vectors
 from typoscope.datasets.wals import is_conditional
 from typoscope.formats.cldf import read_structure
-from typoscope.formats.feature_tables import read_feature_table
+from typoscope.formats.feature_tables import FeatureObject, feature_file, read_feature_table
 from typoscope.formats.outputs import noting_inputs
-from typoscope.formats.storage import Address, Location
+from typoscope.formats.storage import Address, Location, is_address
+from typoscope.formats.tagged.objects import CorpusObject
+from typoscope.formats.vectors.objects import VectorObject
 from typoscope.imputation.cache import cached_imputer
 from typoscope.imputation.completed_table import completed_folder, write_completed
 from typoscope.imputation.completion import Completion, Observation, complete
@@ -23,70 +26,49 @@ from typoscope.imputation.imputer import no_vectors
 from typoscope.imputation.kernels import Matrix, unit_vectors
 from typoscope.imputation.lookup import Lookup
 from typoscope.imputation.requests import Asked, Request, gather
+from typoscope.imputation.results import AttestedValue, Imputation, PredictedValue
+
+if TYPE_CHECKING:
+    from typoscope.prediction.results import Prediction
 
 logger = logging.getLogger(__name__)
 
 _FEWEST_VECTORS = 20
 
 
-@dataclass(frozen=True)
-class AttestedValue:
-    name: str  # the feature's
-    value: str
-    source: str  # WALS or user
-    replaces: str | None = None  # WALS's value, if the user gave another
-
-
-@dataclass(frozen=True)
-class PredictedValue:
-    name: str
-    value: str
-    probability: float
-    probabilities: dict[str, float]  # of every value, the likeliest first
-    conditional: bool  # The feature is only for some languages, and this may not be one.
-
-
-@dataclass(frozen=True)
-class Imputation:
-    language: str
-    iso639_3: str  # of the language that was asked for, whose entry may stand for others too
-    glottocode: str
-    wals_id: str  # empty if WALS does not have the language
-    family: str
-    genus: str
-    attested: dict[str, AttestedValue] = field(default_factory=dict)  # by feature
-    predicted: dict[str, PredictedValue] = field(default_factory=dict)
-    requested: str = ""  # the code or name as it was given
-
-
 @noting_inputs()
 def impute(
     *languages: str,
-    known: "Address | None" = None,
-    corpus: "Address | None" = None,
-    vectors: "Address | None" = None,
+    known: "Address | FeatureObject | None" = None,
+    corpus: "Address | CorpusObject | Prediction | None" = None,
+    vectors: "Address | VectorObject | None" = None,
     out: "Address | None" = None,
     data: "Address | None" = None,
-) -> list[Imputation]:
-    """Predict each missing feature of some languages, given by ISO 639 code, Glottocode or name.
+) -> Results[Imputation]:
+    """Predict the features that WALS lacks for some languages, with one result for each, in order.
 
-    There is one result for each, in the same order.
-
-    `known` is a table of further values, `corpus` one language's tagged text, and `vectors` a file
-    that also covers many of WALS's languages. `out` is a folder for the result as CSV and CLDF. If
-    no language is named, that holds all of WALS, and only the languages of `known` are returned.
+    Args:
+        *languages: ISO 639 codes, Glottocodes or names. With none, those of `known`.
+        known: The user's own values: a table, a CLDF data set, a data frame, what `impute` returns,
+            a dict such as `{"fao": {"81A": "SVO"}}`, or `{"81A": "SVO"}` for one named language.
+        corpus: The one language's tagged text, in any form that `predict` takes, or what `predict`
+            returned for it.
+        vectors: Vectors of these languages and of many in WALS, in any form that `probe` takes and
+            that names its languages.
+        out: A folder for the result as CSV and CLDF. If no language is named it holds all of WALS.
+        data: The folder of data sets. By default TYPOSCOPE_DATA, or else the user's cache.
     """
     if not all(isinstance(language, str) for language in languages):
         raise TyposcopeError('Give each language as an argument: impute("deu", "fra").')
     if corpus is not None and len(languages) != 1:
         raise TyposcopeError("A corpus is of one language. Name it, with a code or any new name.")
-    if not (languages or known or out):
+    if not languages and known is None and out is None:
         raise TyposcopeError("Name a language, or a folder for the whole completed table (--out).")
     wals = read_structure(fetch("wals", data=data))
-    table = None if known is None else read_feature_table(Location.of(known))
+    table = None if known is None else read_feature_table(feature_file(known, "known"))
     options = {"described": corpus is not None, "everything": out is not None}
     request = gather(wals, Lookup(wals, data), languages, table, **options)
-    observed = {} if corpus is None else _observe(corpus, wals)
+    observed = {} if corpus is None else _observe(_prediction(corpus), wals)
     if differing := [
         wals.features[column].id
         for column, seen in observed.items()
@@ -99,9 +81,8 @@ def impute(
     if vectors is None:
         of_wals, of_asked = no_vectors(wals), no_vectors(request.table)
     else:
-        of_wals, of_asked = _aligned(
-            load_vectors(vectors, wals, data), vectors, wals, request.table
-        )
+        source = str(vectors) if is_address(vectors) else "vectors"
+        of_wals, of_asked = _aligned(load_vectors(vectors, wals, data), source, wals, request.table)
     if out is not None:
         completed_folder(Location.of(out)).check()
     completion = complete(
@@ -109,23 +90,36 @@ def impute(
     )
     if out is not None:
         write_completed(completion, request.entries, Location.of(out))
-    return [_imputation(completion, request, asked) for asked in request.asked]
+    return Results(_imputation(completion, request, asked) for asked in request.asked)
 
 
-def _observe(corpus: Address, wals: Typology) -> dict[int, Observation]:
+def _prediction(corpus: "Address | CorpusObject | Prediction") -> "Prediction":
+    from typoscope.prediction.predict import predict
+    from typoscope.prediction.results import Prediction
+
+    given = corpus if isinstance(corpus, list) else [corpus]
+    predictions = [item for item in given if isinstance(item, Prediction)] or predict(corpus)
+    if len(predictions) > 1:
+        name = corpus if is_address(corpus) else "corpus"
+        raise TyposcopeError(f"{name} holds several treebanks. Give those of one language.")
+    if not all(feature.probabilities for feature in predictions[0].features.values()):
+        raise TyposcopeError(
+            "This prediction has no probabilities, since its model is not a released one. Give the "
+            "corpus itself."
+        )
+    return predictions[0]
+
+
+def _observe(prediction: "Prediction", wals: Typology) -> dict[int, Observation]:
     from typoscope.directionality.label_probabilities import OTHER
     from typoscope.directionality.models import load_model
-    from typoscope.prediction.predict import predict
 
-    first, *others = predict(corpus)
-    if others:
-        raise TyposcopeError(f"{corpus} holds several treebanks. Give those of one language.")
     release = load_model().release
     assert release is not None
     assert release.labels is not None
     observed = {}
     for column, feature in enumerate(wals.features):
-        if found := first.features.get(feature.id):
+        if found := prediction.features.get(feature.id):
             ratios = release.labels.likelihoods(feature.id, found.probabilities)
             observed[column] = Observation(
                 {number: ratios.get(name, ratios[OTHER]) for number, name in feature.values}
@@ -134,7 +128,7 @@ def _observe(corpus: Address, wals: Typology) -> dict[int, Observation]:
 
 
 def _aligned(
-    vectors: LanguageVectors, source: Address, wals: Typology, asked: Typology
+    vectors: LanguageVectors, source: str, wals: Typology, asked: Typology
 ) -> tuple[Matrix, Matrix]:
     """A row for each lect of the two tables, of zeros if it has no vector."""
     values = np.vstack([unit_vectors(vectors.values), np.zeros_like(vectors.values[:1])])

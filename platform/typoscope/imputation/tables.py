@@ -2,19 +2,12 @@
 
 from collections.abc import Sequence
 from textwrap import shorten
-from typing import Any
 
-from typoscope.datasets.wals import is_conditional
+from typoscope.imputation.results import COLUMNS, AttestedValue, Imputation
 from typoscope.reporting.tables import Row, Table
 
-_STATUSES = {"WALS": "attested", "user": "given"}
-COLUMNS = (
-    "language", "iso639_3", "glottocode", "wals_code", "feature", "name", "value", "status",
-    "probability", "conditional",
-)  # fmt: skip
 
-
-def imputed_tables(result: Any) -> list[Table]:
+def imputed_tables(result: Imputation) -> list[Table]:
     about = ", ".join(filter(None, (result.iso639_3, result.genus, result.family)))
     title, columns = result.language + f" ({about})" * bool(about), ("WALS", "feature", "value")
     attested = [(key, _short(v.name), v.value, _source(v)) for key, v in result.attested.items()]
@@ -36,23 +29,17 @@ def imputed_tables(result: Any) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def imputed_records(results: Sequence[Any]) -> Table:
-    rows: list[Row] = []
-    for result in results:
-        names = result.language, result.iso639_3, result.glottocode, result.wals_id
-        for key, found in (result.attested | result.predicted).items():
-            standing = (
-                ("predicted", round(found.probability, 4))
-                if key in result.predicted
-                else (_STATUSES[found.source], None)
-            )
-            value = key, found.name, found.value, *standing, is_conditional(key)
-            rows.append((*names, *value, result.requested))
+def imputed_records(results: Sequence[Imputation]) -> Table:
+    rows: list[Row] = [
+        [round(cell, 4) if isinstance(cell, float) else cell for cell in record.values()]
+        for result in results
+        for record in result.records()
+    ]
     return Table("", (*COLUMNS, "requested"), rows)
 
 
-def _source(attested: Any) -> str:
-    return str(attested.source) + f" (WALS: {attested.replaces})" * bool(attested.replaces)
+def _source(attested: AttestedValue) -> str:
+    return attested.source + f" (WALS: {attested.replaces})" * bool(attested.replaces)
 
 
 def _short(name: str) -> str:

@@ -1,8 +1,7 @@
-"""Which typological features files of language vectors encode."""
+"""Which typological features language vectors encode."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 
 from typoscope.core.errors import TyposcopeError, listing, require_choice
 from typoscope.core.languages import Spellings, candidates
@@ -10,10 +9,13 @@ from typoscope.core.typology import Typology
 from typoscope.core.vectors import LanguageVectors
 from typoscope.datasets.language_data import load_features, load_vectors
 from typoscope.datasets.wals import AREAS, Area
-from typoscope.formats.storage import Address
+from typoscope.formats.feature_tables import FeatureObject, feature_file
+from typoscope.formats.storage import Address, is_address
+from typoscope.formats.vectors.objects import VectorObject, names_languages
 from typoscope.probing.classifiers import Classifier
 from typoscope.probing.cross_validation import Probe
 from typoscope.probing.folds import MIN_FAMILIES, MIN_LANGUAGES, MIN_STRICT_FAMILIES, Protocol
+from typoscope.probing.results import FamilyResult, FeatureResult, ProbeResult
 from typoscope.probing.scores import Difference, Metric, ProbeScores, System, interval
 
 logger = logging.getLogger(__name__)
@@ -21,75 +23,46 @@ logger = logging.getLogger(__name__)
 _MOST_HINTS = 20
 
 
-@dataclass(frozen=True)
-class FeatureResult:
-    feature: str
-    name: str
-    area: str
-    languages: int
-    accuracy: float
-    baseline: float
-    f1: float
-    f1_baseline: float
-    f1_control: float | None = None
-
-
-@dataclass(frozen=True)
-class FamilyResult:
-    family: str
-    accuracy: float
-    baseline: float
-    languages: int
-
-
-@dataclass
-class ProbeResult:
-    """Scores are means over features, from 0 to 1. They are None if they are not estimable."""
-
-    vectors: str
-    settings: dict[str, str | int]
-    languages: int  # those that were probed
-    unmatched: list[str]  # those that have no features
-    not_estimable: str | None = None  # why
-    accuracy: float | None = None
-    baseline: float | None = None  # of the most frequent value
-    control: float | None = None  # of the same probe with shuffled labels, if strict
-    f1: float | None = None  # macro-averaged
-    f1_baseline: float | None = None
-    f1_control: float | None = None
-    low: float | None = None  # a 95% interval for the protocol's metric
-    high: float | None = None
-    against: dict[str, Difference] = field(default_factory=dict)  # its rival, and other files
-    features: list[FeatureResult] = field(default_factory=list)
-    families: list[FamilyResult] = field(default_factory=list)
-    others: list["ProbeResult"] = field(default_factory=list)  # for the files after the first
-
-
 def probe(
-    vectors: Address,
-    *others: Address,
+    vectors: "Address | VectorObject",
+    *others: "Address | VectorObject",
     area: Area = "all",
     protocol: Protocol = "strict",
     classifier: Classifier = "1nn",
-    features: "Address | None" = None,
+    features: "Address | FeatureObject | None" = None,
+    languages: Iterable[str] | None = None,
     seeds: int = 3,
     data: "Address | None" = None,
 ) -> ProbeResult:
-    """Probe one or more files of vectors, on the languages that all of them and the features have.
+    """Predict each typological feature from language vectors, to find what they encode.
 
-    `features` is a CLDF data set or a table to use in place of WALS.
+    Args:
+        vectors: A file, a published set such as `ostling2017_l1`, what `export` returns, a data
+            frame, a dict from language to vector, or an array with `languages`. Of what `predict`
+            or `measure` returns, the vectors are the directionalities.
+        *others: More sets to compare with the first. All are probed on the languages they share.
+        area: The features to predict: `phonology`, `morphology`, `word-order` or `all`.
+        protocol: Train on other families and macroareas (`strict`), on other families (`family`),
+            or on any other languages (`random`).
+        classifier: `1nn` or `logistic`.
+        features: What to predict in place of WALS: a CLDF data set, a table, a data frame, a dict
+            such as `{"deu": {"tone": "no"}}`, or the attested values of what `impute` returns.
+        languages: The language of each row, for every set that is an array or a list.
+        seeds: How often to repeat, with other folds or other shuffles for the control.
+        data: The folder of data sets. By default TYPOSCOPE_DATA, or else the user's cache.
     """
     require_choice("area", area, Area)
     require_choice("protocol", protocol, Protocol)
     require_choice("classifier", classifier, Classifier)
     if seeds < 1:
         raise TyposcopeError(f"seeds cannot be {seeds}. Give at least 1.")
-    typology, source = load_features(features, data), str(features or "WALS")
-    if area != "all" and not any(each.area in AREAS[area] for each in typology.features):
+    table = None if features is None else feature_file(features, "features")
+    typology, source = load_features(table, data), str(table or "WALS")
+    if area != "all" and not any(feature.area in AREAS[area] for feature in typology.features):
         raise TyposcopeError(f"{source} has no features in the area {area}. Leave out --area.")
-    sets = {str(file): load_vectors(file, typology, data) for file in (vectors, *others)}
-    for name, each in sets.items():
-        _report_matches(name, each, typology, source)
+    sets = _load((vectors, *others), languages, typology, data)
+    for name, loaded in sets.items():
+        _report_matches(name, loaded, typology, source)
     first, *rest = compare(sets, typology, area, protocol, classifier, range(seeds))
     if first.languages < MIN_LANGUAGES:
         raise TyposcopeError(
@@ -99,6 +72,25 @@ def probe(
         )
     first.others = rest
     return first
+
+
+def _load(
+    sources: Sequence["Address | VectorObject"],
+    languages: Iterable[str] | None,
+    typology: Typology,
+    data: "Address | None",
+) -> dict[str, LanguageVectors]:
+    """By their paths, or as `vectors 1`, `vectors 2` and so on."""
+    if languages is not None and all(map(names_languages, sources)):
+        raise TyposcopeError(
+            "`languages` names the rows of an array or a list, and these vectors name their own. "
+            "Leave it out."
+        )
+    rows, sets = None if languages is None else list(languages), {}
+    for number, source in enumerate(sources, start=1):
+        name = str(source) if is_address(source) else f"vectors {number}"
+        sets[name] = load_vectors(source, typology, data, name=name, languages=rows)
+    return sets
 
 
 def compare(

@@ -1,33 +1,32 @@
-"""The results of probing some files of vectors."""
+"""The results of probing some sets of vectors, as people read them."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, astuple
-from typing import Any
-
+from typoscope.probing.results import ProbeResult
+from typoscope.probing.scores import Difference
 from typoscope.reporting.tables import Row, Table
 
 
-def probe_records(results: Sequence[Any]) -> Table:
-    columns = asdict(results[0].features[0]) if results[0].features else ()
-    rows: list[Row] = [(each.vectors, *astuple(f)) for each in results for f in each.features]
-    return Table("", ("vectors", *columns), rows)
+def probe_records(result: ProbeResult) -> Table:
+    records = result.records()
+    columns = list(records[0]) if records else ["vectors"]
+    return Table("", columns, [list(record.values()) for record in records])
 
 
-def probe_tables(results: Sequence[Any]) -> list[Table]:
-    first = results[0]
+def probe_tables(first: ProbeResult) -> list[Table]:
+    results = [first, *first.others]
     strict = first.settings["protocol"] == "strict"
     score, baseline = ("f1", "f1_control") if strict else ("accuracy", "baseline")
-    names = [each.vectors for each in results] if len(results) > 1 else [score]
+    names = [result.vectors for result in results] if first.others else [score]
     by_feature: list[Row] = [
         (
-            *(each[0].feature, each[0].name[:60], each[0].languages, getattr(each[0], baseline)),
-            *(getattr(one, score) for one in each),
+            *(feature.feature, feature.name[:60], feature.languages, getattr(feature, baseline)),
+            *(getattr(result.features[row], score) for result in results),
         )
-        for each in zip(*(result.features for result in results), strict=True)
+        for row, feature in enumerate(first.features)
     ]
     scores = ["accuracy", "baseline", *(["f1", "f1_baseline", "f1_control"] if strict else [])]
     means = [
-        (each.vectors, *(getattr(each, name) for name in scores), _range(each)) for each in results
+        (result.vectors, *(getattr(result, name) for name in scores), _interval(result))
+        for result in results
     ]
     title = "Mean over {} features of {} languages: {classifier}, {protocol}".format(
         len(by_feature), first.languages, **first.settings
@@ -37,10 +36,10 @@ def probe_tables(results: Sequence[Any]) -> list[Table]:
         "Each family counts once, and is predicted from other families and macroareas."
     )
     differences = [
-        (each.vectors, rival, found.gain, _range(found), found.p_value)
-        for number, each in enumerate(results)
-        for rival, found in each.against.items()
-        if rival not in names[:number]
+        (result.vectors, other, difference.gain, _interval(difference), difference.p_value)
+        for number, result in enumerate(results)
+        for other, difference in result.against.items()
+        if other not in names[:number]
     ]
     return [
         Table("By feature", ("feature", "name", "languages", baseline, *names), by_feature),
@@ -54,5 +53,5 @@ def probe_tables(results: Sequence[Any]) -> list[Table]:
     ]
 
 
-def _range(found: Any) -> str:
-    return f"{found.low:.3f} to {found.high:.3f}"
+def _interval(estimate: ProbeResult | Difference) -> str:
+    return f"{estimate.low:.3f} to {estimate.high:.3f}"

@@ -1,8 +1,9 @@
 """Fill a feature store with real and synthetic languages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
+from typoscope.core.results import Record, Result
 from typoscope.directionality.statistics.records import TAG_ORDER, Extra
 from typoscope.directionality.store.shards import RowInputs, make_rows, plan_shards
 from typoscope.formats.tagged.conllu import read_treebank
@@ -13,12 +14,20 @@ from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.feature_store import FeatureStore
 
 
-@dataclass(frozen=True)
-class Featurized:
+@dataclass(frozen=True, repr=False)
+class Featurized(Result):
+    """How many languages a store holds. `to_frame()` has these counts as its one row."""
+
     store: str
     real: int
     synthetic: int
     computed: int  # the rows that were not there already
+
+    def records(self) -> list[Record]:
+        return [asdict(self)]
+
+    def _summary(self) -> str:
+        return f"{self.store}: {self.real:,} real and {self.synthetic:,} synthetic languages"
 
 
 def fill_store(

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from typoscope.core.corpus import Corpus, Treebank, split_tokens
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.formats.objects import as_frame, csv_file, text_file
-from typoscope.formats.storage import MemoryFile
+from typoscope.formats.storage import Address, Location, MemoryFile, is_address
 from typoscope.formats.tables import plain_heading
 from typoscope.formats.tagged.conllu import COLUMNS, read_treebank
 from typoscope.formats.tagged.fields import require_words
 from typoscope.formats.tagged.quotation import TaggedText
 from typoscope.formats.tagged.text import read_tagged_text
+from typoscope.formats.treebanks import Split, TreebankFiles, find_corpora, find_treebanks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,8 +35,14 @@ _HEADINGS = {
 }
 _TREES = (
     "Give CoNLL-U: a path, conllu's TokenLists, parsed documents, or a data frame with the columns "
-    "id, upos, head and deprel."
+    "id, upos, head and deprel. Give several corpora as separate arguments."
 )
+
+
+def corpus_name(corpus: object, number: int) -> str:
+    """Its own, such as a synthetic language's, or else its place among the arguments."""
+    name = getattr(corpus, "name", None)
+    return name if isinstance(name, str) else f"corpus {number}"
 
 
 def tagged_text_of(text: CorpusObject, name: str) -> TaggedText:
@@ -70,6 +77,27 @@ def conllu_file(trees: CorpusObject, name: str) -> MemoryFile:
     return file
 
 
+def named_treebanks(
+    treebanks: Mapping[str, "Address | CorpusObject"], *, split: Split
+) -> list[TreebankFiles]:
+    """As `find_treebanks`, from a file, a folder or an object for each code."""
+    found = []
+    for code, trees in treebanks.items():
+        if not is_address(trees):
+            files: tuple[Location, ...] = (conllu_file(trees, code),)
+        elif Location.of(trees).is_folder():
+            parts = find_treebanks(trees, split=split)
+            files = tuple(file for part in parts for file in part.files)
+            if len(find_corpora(trees)) > 1:
+                raise TyposcopeError(f"{trees} holds several treebanks. Give {code} one of them.")
+        else:
+            files = (Location.of(trees),)
+        found.append(TreebankFiles("synthetic" if "~" in code else "real", code, files))
+    if not found:
+        raise TyposcopeError("treebanks is empty. Give the trees of each language under its code.")
+    return sorted(found, key=lambda treebank: (treebank.kind, treebank.code))
+
+
 def _sentences(text: object, name: str) -> list[Any]:
     """A word of a library's document becomes a dict."""
     if _is_document(text):
@@ -85,14 +113,18 @@ def _sentences(text: object, name: str) -> list[Any]:
 
 
 def _is_document(item: object) -> bool:
-    return hasattr(item, "sentences") or hasattr(type(item), "sents")
+    return _has_list(item, "sentences") or hasattr(type(item), "sents")
+
+
+def _has_list(item: object, name: str) -> bool:
+    return isinstance(getattr(item, name, None), list)
 
 
 def _unpacked(item: Any) -> Iterator[object]:
-    if hasattr(item, "sentences"):  # Stanza's document
+    if _has_list(item, "sentences"):  # Stanza's document
         for sentence in item.sentences:
             yield from _unpacked(sentence)
-    elif hasattr(item, "words"):  # and its sentence
+    elif _has_list(item, "words"):  # and its sentence
         yield [word.to_dict() for word in item.words]
     elif hasattr(type(item), "sents"):  # spaCy's Doc or Span, which may not be split
         split = getattr(item, "doc", item).has_annotation("SENT_START")

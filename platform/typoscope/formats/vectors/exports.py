@@ -5,8 +5,8 @@ import json
 import posixpath
 import re
 import zlib
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from tokenize import TokenError
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -39,18 +39,23 @@ def read_columns(file: Location) -> Columns:
             f"{file}: a {suffix} file {fault}. Pickles are not read, since they can run code. "
             f"Save the vectors with {_SAVE_AS_NPZ}."
         )
-    try:
+    remedy = "Check that the file is whole, and gives each language a list of numbers."
+    with explaining_damage(str(file), remedy):
         if read := _BINARY.get(suffix):
             return read(file.read(limit=MAX_BYTES), str(file))
         text = file.read_text(limit=MAX_BYTES, most_lines=_most_lines(suffix))
         if _JSON.match(text) or suffix == ".json":
-            return _from_json(_parse_json(text, str(file)), str(file))
-    except _DAMAGE as error:
-        raise TyposcopeError(
-            f"{file}: cannot read vectors ({str(error)[:200]}). Check that the file is whole, and "
-            "gives each language a list of numbers."
-        ) from error
+            return json_columns(_parse_json(text, str(file)), str(file))
     return text_columns(text, str(file))
+
+
+@contextmanager
+def explaining_damage(name: str, remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        cause = str(error)[:200]
+        raise TyposcopeError(f"{name}: cannot read vectors ({cause}). {remedy}") from error
 
 
 def _most_lines(suffix: str) -> int | None:
@@ -61,7 +66,11 @@ def _most_lines(suffix: str) -> int | None:
 def _parquet(content: bytes, name: str) -> Columns:
     file = pq.ParquetFile(pa.BufferReader(content))
     require_size(name, file.metadata.num_rows, file.metadata.num_columns)
-    table, columns = file.read(), Columns(name)
+    return arrow_columns(file.read(), name)
+
+
+def arrow_columns(table: pa.Table, name: str) -> Columns:
+    columns = Columns(name)
     for heading, column in zip(table.column_names, table.columns, strict=True):
         if pa.types.is_dictionary(column.type) or pa.types.is_decimal(column.type):
             column = column.cast(pa.string())
@@ -158,7 +167,7 @@ def _parse_json(text: str, name: str) -> Any:
         ) from error
 
 
-def _from_json(value: Any, name: str) -> Columns:
+def json_columns(value: Any, name: str) -> Columns:
     value = _without_pandas_frame(value)
     if isinstance(value, list) and all(isinstance(row, list) for row in value):
         value = dict(enumerate(map(list, zip(*value, strict=True))))
@@ -174,7 +183,7 @@ def _from_json(value: Any, name: str) -> Columns:
     # What is left out here describes the file, such as a model's name.
     parts = {str(key): part for key, part in value.items() if isinstance(part, list | dict)}
     if len(parts) == 1 and _holds_rows(part := next(iter(parts.values()))):
-        return _from_json(part, name)
+        return json_columns(part, name)
     objects = {key: part for key, part in parts.items() if isinstance(part, dict)}
     if parts and len(objects) == len(parts):
         return _from_objects(objects, name)

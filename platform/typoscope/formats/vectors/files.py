@@ -37,7 +37,10 @@ _DIMENSION_HEADING = re.compile(r"dim(ension)?|feature|variable|component")
 
 def read_vectors(file: Address, aliases: Mapping[str, str] = {}) -> LanguageVectors:
     """Vectors by ISO 639-3 code. A language's several rows are averaged."""
-    table = read_columns(Location.of(file))
+    return vectors_in(read_columns(Location.of(file)), aliases)
+
+
+def vectors_in(table: Columns, aliases: Mapping[str, str]) -> LanguageVectors:
     keys, dimensions = _keys_and_dimensions(table)
     values = np.column_stack([column.numbers for column in dimensions] or [np.empty((0, 0))])
     require_size(table.name, len(keys), values.shape[1])

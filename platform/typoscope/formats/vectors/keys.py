@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from typoscope.core.languages import language_code, spelt_code
+from typoscope.formats.storage import Location, legible
 from typoscope.formats.tables import plain_heading
 
 # fastText's labels; the tokens of M2M-100, Marian, Whisper, multilingual T5 and others.
@@ -27,6 +28,13 @@ def unwrapped(key: str) -> str:
     """`de` for `__de__`, `>>de<<`, `<2de>` or `__label__de`."""
     wrapped = _WRAPPED.fullmatch(key.strip().removeprefix(_WORD_START))
     return next(filter(None, wrapped.groups())) if wrapped else key.strip().removesuffix(":")
+
+
+def corpus_keys(corpora: Sequence[str]) -> tuple[str, ...]:
+    """Names that match languages, if all differ: de for de.txt, and Irish for UD_Irish-IDT."""
+    stems = (Location.of(corpus).plain_name.partition(".")[0] for corpus in corpora)
+    keys = tuple(re.sub(r"^UD_([^-]+).*|-ud-.*", r"\1", stem) for stem in stems)
+    return keys if len(set(keys) - {""}) == len(keys) else tuple(map(legible, corpora))
 
 
 def language_rows(keys: Sequence[str]) -> Sequence[int]:
