@@ -17,6 +17,7 @@ _FOLDERS = {
     "task": "embeddings.job",
     "impute": "imputation.job",
     "areas": "embeddings.profiles.job",
+    "english": "text.english.job",
     "systems": "directionality.job",
 }
 

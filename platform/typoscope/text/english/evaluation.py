@@ -1,6 +1,6 @@
 """How far an analysis agrees with a treebank's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ RELATIONS = (
 )  # fmt: skip
 CONFIDENT = 0.9
 _BANDS = 10
+_TEMPERATURES = (1.0, 1.2, 1.4, 1.6, 1.8, 2.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,20 +34,16 @@ def evaluate(model: EnglishModel, gold: Analysis) -> Evaluation:
 
     As in the CoNLL 2018 shared task, punctuation counts and LAS ignores subtypes.
     """
-    forms, types = numbered([with_plain_marks(form) for form in gold.forms])
-    tokens = Tokens(forms, types, gold.spans, gold.trees.starts, gold.segments)
-    found = analyse_tokens(tokens, gold.texts, model)
+    found = _with_gold_words(model, gold)
     assert found.confidence is not None
     attached = found.trees.heads == gold.trees.heads
     labelled = attached & (_universal(found.trees) == _universal(gold.trees))
-    exact = attached & (_names(found.trees) == _names(gold.trees))
-    bands = np.minimum(found.confidence * _BANDS, _BANDS - 1).astype(int)
     scores = {
         "upos": np.mean(found.trees.tags == gold.trees.tags),
         "lemmas": np.mean([a == b for a, b in zip(found.lemmas, gold.lemmas, strict=True)]),
         "uas": attached.mean(),
         "las": labelled.mean(),
-        "calibration_error": abs(np.bincount(bands, found.confidence - exact)).sum() / len(exact),
+        "calibration_error": _calibration_error(found, gold),
         **_from_text(analyse(gold.texts, model), gold),
     }
     relations = {}
@@ -60,6 +57,28 @@ def evaluate(model: EnglishModel, gold: Analysis) -> Evaluation:
             "confident_recall": _share(right & sure, true),
         }
     return Evaluation({name: float(score) for name, score in scores.items()}, relations)
+
+
+def calibrated(model: EnglishModel, held_out: Analysis) -> EnglishModel:
+    """With the temperature at which confidence is closest to accuracy. Its trees stay the same."""
+    return min(
+        (replace(model, temperature=temperature) for temperature in _TEMPERATURES),
+        key=lambda candidate: _calibration_error(_with_gold_words(candidate, held_out), held_out),
+    )
+
+
+def _with_gold_words(model: EnglishModel, gold: Analysis) -> Analysis:
+    forms, types = numbered([with_plain_marks(form) for form in gold.forms])
+    tokens = Tokens(forms, types, gold.spans, gold.trees.starts, gold.segments)
+    return analyse_tokens(tokens, gold.texts, model)
+
+
+def _calibration_error(found: Analysis, gold: Analysis) -> float:
+    """The mean gap between confidence and accuracy, over bands of confidence."""
+    assert found.confidence is not None
+    right = (found.trees.heads == gold.trees.heads) & (_names(found.trees) == _names(gold.trees))
+    bands = np.minimum(found.confidence * _BANDS, _BANDS - 1).astype(int)
+    return float(abs(np.bincount(bands, found.confidence - right)).sum() / len(right))
 
 
 def _from_text(found: Analysis, gold: Analysis) -> dict[str, float]:

@@ -7,6 +7,21 @@ from dataclasses import dataclass
 _START = "^"  # before a whole word, so that `is` can have a rule that `this` does not match
 _LONGEST = 24
 
+# Common in Bibles and folk tales, and rare or absent in the training text. Each lemma comes first.
+_PARADIGMS = """
+    arise arose arisen, awake awoke awoken, bear borne, beat beaten, behold beheld, bid bade,
+    bite bitten, bleed bled, blow blew blown, cling clung, creep crept, dig dug, draw drew drawn,
+    drink drank, dwell dwelt, flee fled, fling flung, forbid forbade, forgive forgave forgiven,
+    forsake forsook forsaken, freeze froze, hide hid, kneel knelt, lend lent, lest, lie lain,
+    loaf loaves, ox oxen, rise risen, shake shook shaken, shine shone, sing sang sung, sink sank,
+    slay slew slain, smite smote smitten, sow sown, spit spat, spring sprang, strive strove,
+    swear swore sworn, sweep swept, swim swam, tear tore torn, thief thieves, tread trod trodden,
+    weave wove woven, weep wept, wolf wolves
+"""
+_IRREGULAR = {
+    form: forms[0] for forms in map(str.split, _PARADIGMS.split(",")) for form in forms[1:] or forms
+}
+
 Edit = tuple[int, str]  # how many letters to cut from the end, and what to add
 
 
@@ -23,10 +38,10 @@ class Lemmatiser:
         for (kind, form), lemma in lemmas.items():
             stem = max(size for size in range(len(form) + 1) if lemma.startswith(form[:size]))
             cut, marked = len(form) - stem, _START + form
-            for size in range(min(len(marked), _LONGEST) + 1):
+            needed = cut + (0 < stem < len(form) and form[stem] == form[stem - 1])  # `-pped`
+            for size in range(1, min(len(marked), _LONGEST) + 1):
                 # An edit counts against any ending too short to hold it.
-                fits = size > cut or size == cut == len(lemma) - stem == 0
-                edit = (cut, lemma[stem:]) if fits else (-1, "")
+                edit = (cut, lemma[stem:]) if size >= needed else (-1, "")
                 votes[kind, marked[len(marked) - size :]][edit] += 1
         rules: dict[tuple[int, str], Edit] = {}
         learnt = cls(rules)
@@ -38,6 +53,8 @@ class Lemmatiser:
         return learnt
 
     def lemma(self, kind: int, form: str) -> str:
+        if form in _IRREGULAR:
+            return _IRREGULAR[form]
         cut, added = self._edit(kind, (_START + form)[-_LONGEST:])
         return form[: len(form) - cut] + added or form
 

@@ -66,7 +66,7 @@ class Vocabulary:
         found = [find(attribute, UNKNOWN) for form in forms for attribute in attributes(form)]
         return np.array(found, np.int64).reshape(-1, ATTRIBUTES)
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         """For a word in lower case."""
         return f"w{word}" in self._index
 

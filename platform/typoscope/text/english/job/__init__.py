@@ -1,0 +1,1 @@
+"""The job that trains the English analyser and scores it."""
