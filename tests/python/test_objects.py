@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
 from typer.testing import CliRunner
 
 import typoscope
@@ -84,6 +85,22 @@ def test_vectors(kind, files, from_files):
 @pytest.mark.parametrize("kind", FEATURES)
 def test_features(kind, files, from_files):
     assert probed(files[0], FEATURES[kind]) == from_files
+
+
+def test_the_classifier_is_an_estimator_or_a_class_in_a_file(files, from_files, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from sklearn.neighbors import KNeighborsClassifier\n"
+        "class Nearest(KNeighborsClassifier):\n"
+        "    def __init__(self): super().__init__(1)\n"
+    )
+    named = f"{tmp_path}/mine.py:Nearest"
+    for classifier in (KNeighborsClassifier(1), named):
+        result = probed(*files, classifier=classifier)
+        assert result["features"] == from_files["features"]
+        assert result["settings"]["classifier"] == str(classifier)
+    options = "--features", files[1], "--protocol", "family", "--seeds", 1, "--classifier", named
+    accuracies = [row["accuracy"] for row in from_files["features"]]
+    assert list(printed("probe", files[0], *options)["accuracy"]) == pytest.approx(accuracies)
 
 
 def test_the_rows_of_an_array_are_named(from_files):

@@ -22,7 +22,11 @@ def probe(
         typer.Option(help="Train on other macroareas and families, on other families, or on any."),
     ] = "strict",
     classifier: Annotated[
-        Literal["1nn", "logistic"], typer.Option(help="The nearest neighbour, or regression.")
+        str,
+        typer.Option(
+            metavar="1nn|logistic|FILE.py:CLASS",
+            help="The nearest neighbour, regression, or a class with fit and predict.",
+        ),
     ] = "1nn",
     features: Annotated[
         str | None,

@@ -12,7 +12,7 @@ from typoscope.datasets.wals import AREAS, Area
 from typoscope.formats.feature_tables import FeatureObject, feature_file
 from typoscope.formats.storage import Address, is_address
 from typoscope.formats.vectors.objects import VectorObject, names_languages
-from typoscope.probing.classifiers import Classifier
+from typoscope.probing.classifiers import classifier_named
 from typoscope.probing.cross_validation import Probe
 from typoscope.probing.folds import MIN_FAMILIES, MIN_LANGUAGES, MIN_STRICT_FAMILIES, Protocol
 from typoscope.probing.results import FamilyResult, FeatureResult, ProbeResult
@@ -28,7 +28,7 @@ def probe(
     *others: "Address | VectorObject",
     area: Area = "all",
     protocol: Protocol = "strict",
-    classifier: Classifier = "1nn",
+    classifier: object = "1nn",
     features: "Address | FeatureObject | None" = None,
     languages: Iterable[str] | None = None,
     seeds: int = 3,
@@ -44,7 +44,8 @@ def probe(
         area: The features to predict: `phonology`, `morphology`, `word-order` or `all`.
         protocol: Train on other families and macroareas (`strict`), on other families (`family`),
             or on any other languages (`random`).
-        classifier: `1nn` or `logistic`.
+        classifier: `1nn`, `logistic`, a scikit-learn estimator, or one that is named as
+            `my_probe.py:Forest` or `sklearn.svm:LinearSVC`.
         features: What to predict in place of WALS: a CLDF data set, a table, a data frame, a dict
             such as `{"deu": {"tone": "no"}}`, or the attested values of what `impute` returns.
         languages: The language of each row, for every set that is an array or a list.
@@ -53,7 +54,7 @@ def probe(
     """
     require_choice("area", area, Area)
     require_choice("protocol", protocol, Protocol)
-    require_choice("classifier", classifier, Classifier)
+    classifier = classifier_named(classifier)
     if seeds < 1:
         raise TyposcopeError(f"seeds cannot be {seeds}. Give at least 1.")
     table = None if features is None else feature_file(features, "features")
@@ -98,7 +99,7 @@ def compare(
     typology: Typology,
     area: Area,
     protocol: Protocol,
-    classifier: Classifier,
+    classifier: object,
     seeds: Sequence[int],
 ) -> list[ProbeResult]:
     matches = {name: typology.match(vectors.languages) for name, vectors in sets.items()}
@@ -106,7 +107,7 @@ def compare(
     folds = Probe(typology, common, area=area, protocol=protocol, seeds=seeds)
     metric = folds.metric
     settings: dict[str, str | int] = {"area": area, "protocol": protocol, "metric": metric}
-    settings |= {"classifier": classifier, "seeds": len(seeds)}
+    settings |= {"classifier": str(classifier_named(classifier)), "seeds": len(seeds)}
     results, tallies = [], {}
     for name, each in sets.items():
         unmatched = [code for code in each.languages if code not in matches[name]]
