@@ -34,7 +34,7 @@ def conllu_text(sentences):
 def treebank_of(sentences):
     starts = starts_of(np.array([len(sentence) for sentence in sentences]))
     words = [
-        (start, *word) for start, each in zip(starts, sentences, strict=False) for word in each
+        (start, *word) for start, tree in zip(starts, sentences, strict=False) for word in tree
     ]
     names = sorted({relation for *_, relation in words})
     return Treebank(

@@ -46,7 +46,7 @@ def check_row(row, file):
         row["relations"], row["relation_right_counts"], row["relation_counts"], strict=True
     )
     assert {name: (right / count, count) for name, right, count in stored} == {
-        name: (each.right, each.count) for name, each in measured.relations.items()
+        name: (relation.right, relation.count) for name, relation in measured.relations.items()
     }
     assert (row["sentences"], row["words"]) == (measured.sentences, measured.words)
 

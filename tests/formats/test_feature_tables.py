@@ -59,7 +59,7 @@ def test_a_dash_beside_one_mark_is_a_value(read, mark):
 
 def test_a_column_of_measurements_is_no_feature(read, caplog):
     text = "language,tone,speakers\n" + "".join(f"l{n},{n % 2},{n * 7}\n" for n in range(30))
-    assert [each.id for each in read(text).typology().features] == ["tone"]
+    assert [feature.id for feature in read(text).typology().features] == ["tone"]
     assert "speakers is left out" in caplog.text
 
 

@@ -19,12 +19,12 @@ texts = st.lists(st.lists(words, min_size=1, max_size=5), max_size=4).map(
 
 def lines(text, word, between, after):
     return "".join(
-        between.join(word.format(*each) for each in sentence) + after for sentence in text
+        between.join(word.format(*pair) for pair in sentence) + after for sentence in text
     )
 
 
 FORMS = {
-    "CoNLL-U": lambda text: conllu_text([[(tag, "_", "_") for _, tag in each] for each in text]),
+    "CoNLL-U": lambda text: conllu_text([[(tag, "_", "_") for _, tag in pairs] for pairs in text]),
     "tags": lambda text: lines(text, "{1}", " ", "\n"),
     "untidy tags": lambda text: "\ufeff# a note\n" + lines(text, "{1}", "  ", " \r\n\r\n").lower(),
     "slashes": lambda text: lines(text, "{0}/{1}", " ", "\n").rstrip(),

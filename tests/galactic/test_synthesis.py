@@ -79,8 +79,10 @@ def test_subtrees_move_whole_and_only_under_the_named_heads(sentences, name):
 def test_a_draw_depends_on_name_and_seed_alone(artificial):
     substrate = Substrate(read_treebank(next(artificial.iterdir())))
     languages = [language for language in galaxy_languages("ab") if language.substrate == "a"]
-    together = [each.tolist() for each in substrate.positions(languages, UNIFORM)]
-    assert together == [next(substrate.positions([each], UNIFORM)).tolist() for each in languages]
+    together = [order.tolist() for order in substrate.positions(languages, UNIFORM)]
+    assert together == [
+        next(substrate.positions([language], UNIFORM)).tolist() for language in languages
+    ]
     assert len(set(map(tuple, together))) == len(languages)
     assert next(substrate.positions(languages[-1:], UNIFORM, seed=1)).tolist() != together[-1]
 
@@ -115,7 +117,9 @@ def test_directionalities_match_the_released_treebanks(ud12, released, reference
         table = pd.read_csv(file, sep="\t", keep_default_na=False).query("collection == 'gd'")
     table = table[table["language"].str.split("~").str[0] == code].set_index("language")
     languages = [Language.parse(name) for name in table.index]
-    orderings = read_orderings(released, [key for each in languages for key in each.orderings])
+    orderings = read_orderings(
+        released, [key for language in languages for key in language.orderings]
+    )
     real = read_treebank(*ud12.glob(f"*/{code}-ud-train*"))
     substrate = Galaxy({code: real}, orderings, release_filter=True).substrate(code)
     assert (len(languages), substrate.treebank.sentences) == (441, kept)

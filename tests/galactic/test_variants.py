@@ -20,14 +20,14 @@ treebanks = st.lists(st.lists(trees(), min_size=1, max_size=6), min_size=1, max_
 
 
 def draw(languages, count=8, **chances):
-    treebanks = {str(number): treebank_of(each) for number, each in enumerate(languages)}
+    treebanks = {str(number): treebank_of(trees) for number, trees in enumerate(languages)}
     source = VariantSource(treebanks, VariantSettings(**chances))
     return source.draw(count, np.random.default_rng(0)), Treebank.joined(list(treebanks.values()))
 
 
 def orders(variants):
     """Each variant's set of sentences, as relations."""
-    spelt = [" ".join(word[2] for word in each) for each in sentences_of(variants.trees)]
+    spelt = [" ".join(word[2] for word in sentence) for sentence in sentences_of(variants.trees)]
     return [frozenset(spelt[a:b]) for a, b in pairwise(variants.first_sentences)]
 
 
@@ -35,7 +35,7 @@ def orders(variants):
 @given(treebanks)
 def test_with_no_changes_every_sentence_is_a_real_one_crossing_arcs_included(languages):
     variants, _ = draw(languages, **NOTHING)
-    real = [sentence for each in languages for sentence in each]
+    real = [sentence for trees in languages for sentence in trees]
     assert all(sentence in real for sentence in sentences_of(variants.trees))
 
 
@@ -55,7 +55,7 @@ def test_a_variant_is_made_of_whole_trees_whose_words_keep_their_heads(languages
 
 def test_clauses_and_noun_phrases_are_borrowed_separately():
     variants, _ = draw([[SVO] * 300, [SOV] * 300], 60, **NOTHING | {"borrowing": 1})
-    assert {next(iter(each)) for each in orders(variants) if len(each) == 1} == {
+    assert {next(iter(seen)) for seen in orders(variants) if len(seen) == 1} == {
         *("nsubj root det obj", "nsubj root obj det", "nsubj det obj root", "nsubj obj det root")
     }
 

@@ -71,9 +71,9 @@ def test_a_new_language_takes_the_kin_that_it_is_given(data, tmp_path):
 
 def test_attested_and_predicted_values_part_the_features_between_them(data):
     printed = json.loads(typoscope("impute", "isl", "fao", "--json", "--data", data).stdout)
-    for each in printed:
-        assert sorted([*each["attested"], *each["predicted"]]) == list(FEATURES)
-        for value in each["predicted"].values():
+    for result in printed:
+        assert sorted([*result["attested"], *result["predicted"]]) == list(FEATURES)
+        for value in result["predicted"].values():
             assert sum(value["probabilities"].values()) == pytest.approx(1)
             assert value["probabilities"][value["value"]] == value["probability"] > 0.3
 
@@ -91,7 +91,7 @@ def test_known_values_are_kept_as_the_users_and_sway_the_rest(data, tmp_path):
         "Postpositions",
         "Prepositions",
     )
-    assert {key: each.source for key, each in german.attested.items() if key < "83"} == {
+    assert {key: attested.source for key, attested in german.attested.items() if key < "83"} == {
         "13A": "user",
         "81A": "WALS",
     }
@@ -157,7 +157,9 @@ def test_the_whole_table_is_valid_cldf_and_gives_back_only_what_was_known(data, 
     assert pycldf.Dataset.from_metadata(
         tmp_path / "out/cldf/StructureDataset-metadata.json"
     ).validate()
-    wals, back = (read_structure(Location.of(each)) for each in (data / "wals", tmp_path / "out"))
+    wals, back = (
+        read_structure(Location.of(folder)) for folder in (data / "wals", tmp_path / "out")
+    )
     assert (back.values != MISSING).sum() == (wals.values != MISSING).sum() + 1
     rows = list(csv.DictReader((tmp_path / "out/completed.csv").open()))
     spoken = [lect for lect in wals.lects if lect.genus != "Sign Languages"]

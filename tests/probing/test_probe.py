@@ -95,7 +95,10 @@ def test_the_tree_distance_counts_triples(seed):
     triples = [
         (a, b, c) for a, b, c in permutations(range(8), 3) if a < b and shared(a, b) > shared(a, c)
     ]
-    wrong = [not any({a, b} <= each and c not in each for each in clusters) for a, b, c in triples]
+    wrong = [
+        not any({a, b} <= cluster and c not in cluster for cluster in clusters)
+        for a, b, c in triples
+    ]
     assert triplet_distance(vectors, lineages) == pytest.approx(np.mean(wrong))
 
 

@@ -45,8 +45,8 @@ def test_no_relative_or_neighbour_of_a_test_language_is_trained_on():
     folds = Probe(table, table.languages)
     for fold in folds.folds:
         train, test = ([table.lects[row] for row in rows] for rows in (fold.train, fold.test))
-        assert {each.family for each in train}.isdisjoint(each.family for each in test)
-        assert {each.macroarea for each in train}.isdisjoint(each.macroarea for each in test)
+        assert {lect.family for lect in train}.isdisjoint(lect.family for lect in test)
+        assert {lect.macroarea for lect in train}.isdisjoint(lect.macroarea for lect in test)
     tested = np.concatenate([fold.test for fold in folds.folds if fold.feature == 0])
     assert sorted(tested) == list(range(len(table.lects)))
 
@@ -58,10 +58,10 @@ def test_scores_equal_scikit_learns_with_families_weighted_alike():
     families, truth = np.array(table.families), table.values[:, 0]
 
     def weights(rows):
-        return [1 / (families[rows] == each).sum() for each in families[rows]]
+        return [1 / (families[rows] == family).sum() for family in families[rows]]
 
     said = np.zeros_like(truth)
-    for fold in (each for each in folds.folds if each.feature == 0):
+    for fold in (candidate for candidate in folds.folds if candidate.feature == 0):
         model = LogisticRegression(C=0.05).fit(
             inputs[fold.train], truth[fold.train], weights(fold.train)
         )
@@ -82,8 +82,8 @@ def test_vectors_of_chance_or_kinship_do_not_beat_the_control(kind, classifier, 
         scores = Probe(table, table.languages, seeds=[0, 1]).score(vectors[kind], classifier)
         found.append(against_control(scores))
     # One world's gain has a standard deviation of about 0.03.
-    assert np.mean([each.gain for each in found]) < 2 * 0.03 / worlds**0.5
-    assert sum(each.low > 0 for each in found) <= 1 + worlds // 10
+    assert np.mean([difference.gain for difference in found]) < 2 * 0.03 / worlds**0.5
+    assert sum(difference.low > 0 for difference in found) <= 1 + worlds // 10
 
 
 def test_vectors_that_hold_the_features_do():
@@ -105,7 +105,7 @@ def test_the_paired_test_rarely_finds_a_difference_between_equals():
         folds = Probe(table, table.languages, protocol="family", seeds=[0])
         first, second = (folds.score(vectors[name]).tally() for name in ("random", "family"))
         p_values.append(Difference.between(first, second, "accuracy").p_value)
-    assert sum(each < 0.05 for each in p_values) <= 3
+    assert sum(p_value < 0.05 for p_value in p_values) <= 3
 
 
 @pytest.mark.parametrize("classifier", ["1nn", "logistic"])
@@ -122,13 +122,13 @@ def test_on_wals_random_and_family_vectors_do_not_beat_the_control(data_set, kin
 
 
 def write(folder, table, vectors):
-    for name, each in vectors.items():
-        (folder / f"{name}.vec").write_text(each.to_word2vec())
+    for name, written in vectors.items():
+        (folder / f"{name}.vec").write_text(written.to_word2vec())
     rows = [
         f"{lect.id};{lect.family};{lect.macroarea};" + ";".join("_abc"[value] for value in values)
         for lect, values in zip(table.lects, table.values, strict=True)
     ]
-    header = "\ufeffLanguage;Family;Macroarea;" + ";".join(each.id for each in table.features)
+    header = "\ufeffLanguage;Family;Macroarea;" + ";".join(feature.id for feature in table.features)
     (folder / "wide.csv").write_text("\r\n".join([header, *rows]))
 
 
@@ -172,7 +172,7 @@ def test_a_column_that_drowns_the_vectors_is_pointed_out(tmp_path, caplog):
 
 def test_a_data_set_laid_out_like_grambank_is_joined_through_glottolog(data_set, tmp_path):
     wals = read_wals(data_set("wals"))
-    lects = list({each.glottocode: each for each in wals.lects[::8] if each.glottocode}.values())
+    lects = list({lect.glottocode: lect for lect in wals.lects[::8] if lect.glottocode}.values())
     tables = {
         "languages": ["ID,Name,Macroarea,Glottocode,ISO639P3code,Family_name"]
         + [f"{e.glottocode},x,{e.macroarea},{e.glottocode},," for e in lects],

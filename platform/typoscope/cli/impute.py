@@ -44,7 +44,7 @@ def impute(
     if out:
         typer.echo(f"Wrote completed.csv and cldf/ in {out}.", err=True)
     if as_json:
-        return output.print_json([asdict(each) for each in results])
+        return output.print_json([asdict(result) for result in results])
     if as_csv:
         return output.print_csv(imputed_records(results))
-    return output.print_tables([table for each in results for table in imputed_tables(each)])
+    return output.print_tables([table for result in results for table in imputed_tables(result)])

@@ -1,7 +1,6 @@
 """The commands that make synthetic treebanks and feature stores."""
 
 import sys
-from dataclasses import asdict
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -72,20 +71,18 @@ def featurize(
         raise typer.BadParameter(
             f"{synthetic!r} is not all, none or a number.", param_hint="--synthetic"
         )
-    extras: list[Any] = [each.value for each in extra or ()]
-    summary = asdict(
-        typoscope.featurize(
-            treebanks=treebanks,
-            out=out,
-            split=split,
-            synthetic=amount,
-            orderings=orderings,
-            release_filter=release_filter,
-            extras=extras,
-            seed=seed,
-            workers=workers,
-            data=data,
-        )
-    )
+    extras: list[Any] = [choice.value for choice in extra or ()]
+    (summary,) = typoscope.featurize(
+        treebanks=treebanks,
+        out=out,
+        split=split,
+        synthetic=amount,
+        orderings=orderings,
+        release_filter=release_filter,
+        extras=extras,
+        seed=seed,
+        workers=workers,
+        data=data,
+    ).records()
     table = Table("Languages in the feature store", list(summary), [list(summary.values())])
     output.show(summary, table, as_json=as_json, as_csv=as_csv)

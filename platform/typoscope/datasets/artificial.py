@@ -138,6 +138,6 @@ def artificial_typology() -> Typology:
     features = tuple(
         Feature(name, f"Order of {name} and its head", "Word Order") for name in orders[0]
     )
-    values = np.array([list(each.values()) for each in orders], np.int16)
+    values = np.array([list(order.values()) for order in orders], np.int16)
     lects = tuple(Lect(name, name, name, family=family_of(name)) for name in LANGUAGES)
     return Typology(lects, features, values)

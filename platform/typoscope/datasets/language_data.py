@@ -62,7 +62,9 @@ def load_features(source: "Address | None", data: "Address | None") -> Typology:
     else:
         table = read_feature_table(place).typology()
         lects = _coded(table.lects, data)
-    if not all(e.family and e.macroarea and (e.code or not e.glottocode) for e in lects):
+    if not all(
+        lect.family and lect.macroarea and (lect.code or not lect.glottocode) for lect in lects
+    ):
         glottolog = Glottolog(fetch("glottolog", data=data))
         # Sources name families differently, so a mix could give one family two names.
         own_families = all(lect.family for lect in lects)
@@ -77,7 +79,9 @@ def _coded(lects: Sequence[Lect], data: "Address | None") -> list[Lect]:
     """A table's lects, with the codes that their names stand for."""
     entries = {}
     if any(map(_may_have_wals_id, lects)):
-        entries = {WALS_ID + e.id: e for e in read_structure(fetch("wals", data=data)).lects}
+        entries = {
+            WALS_ID + entry.id: entry for entry in read_structure(fetch("wals", data=data)).lects
+        }
 
     def coded(lect: Lect) -> Lect:
         entry = entries.get(WALS_ID + lect.code if lect.code else lect.id)

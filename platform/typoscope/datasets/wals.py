@@ -89,4 +89,4 @@ def siblings(features: Sequence[Feature]) -> NDArray[np.bool_]:
 def read_wals(folder: Location) -> Typology:
     """One row for each ISO code. WALS's own IDs look like ISO codes, but are often others'."""
     entries = read_structure(folder)
-    return entries.select([n for n, each in enumerate(entries.lects) if each.code]).by_language()
+    return entries.select([n for n, lect in enumerate(entries.lects) if lect.code]).by_language()

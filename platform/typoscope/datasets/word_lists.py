@@ -23,7 +23,7 @@ _SIGMORPHON_CODES = {
 def read_asjp(folder: Location) -> dict[str, list[str]]:
     """Each language's distinct forms."""
     entries = read_asjp_entries(folder)
-    return {code: sorted({form for _, form in each}) for code, each in entries.items()}
+    return {code: sorted({form for _, form in pairs}) for code, pairs in entries.items()}
 
 
 def read_asjp_entries(folder: Location) -> dict[str, list[tuple[str, str]]]:
@@ -60,7 +60,9 @@ def read_inflections(folder: Location) -> dict[str, list[list[list[str]]]]:
     present = {file.plain_name: file for file in task.files()}
     for name in sorted(name.removesuffix("-dev") for name in present if name.endswith("-dev")):
         sizes = [f"{name}-train-{size}" for size in ("high", "medium", "low")]
-        train = task.find(next((each for each in sizes if each in present), sizes[0]))
+        train = task.find(
+            next((candidate for candidate in sizes if candidate in present), sizes[0])
+        )
         files = train, present[f"{name}-dev"], answers.find(f"{name}-uncovered-test")
         code = _SIGMORPHON_CODES.get(name) or language_code(name.replace("-", " "))
         found[code] = [_columns(file, "lemma", "form", "tags") for file in files]

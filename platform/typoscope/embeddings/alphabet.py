@@ -30,7 +30,7 @@ class Alphabet:
     ) -> NDArray[np.int64]:
         """[sequences, longest], padded; with `ends`, between START and END."""
         number, start, end = self._numbers.get, [START] * ends, [END] * ends
-        rows = [[*start, *[number(symbol, UNKNOWN) for symbol in each], *end] for each in sequences]
+        rows = [[*start, *[number(symbol, UNKNOWN) for symbol in row], *end] for row in sequences]
         longest = max(1, *map(len, rows))
         return np.array([row + [PADDING] * (longest - len(row)) for row in rows], np.int64)
 

@@ -43,11 +43,14 @@ def _read_translation(file: Location) -> tuple[str, str, list[str]]:
     except ElementTree.ParseError as error:
         raise TyposcopeError(f"{file}: not valid XML: {error}. Fetch the data again.") from error
     found = (
-        each for part in root if part.tag != f"{_UDHR}note" for each in part.iter(f"{_UDHR}para")
+        paragraph
+        for part in root
+        if part.tag != f"{_UDHR}note"
+        for paragraph in part.iter(f"{_UDHR}para")
     )
-    paragraphs = (" ".join("".join(each.itertext()).split()) for each in found)
+    paragraphs = (" ".join("".join(paragraph.itertext()).split()) for paragraph in found)
     return (
         root.get("iso639-3", "und"),
         root.get("iso15924", ""),
-        [each for each in paragraphs if each],
+        [paragraph for paragraph in paragraphs if paragraph],
     )

@@ -62,10 +62,10 @@ def read_treebanks(
     """Read treebanks that are to share an experiment."""
     treebanks = dict(already)
     with track("Reading treebanks", len(found)) as advance:
-        for each in found:
-            treebanks[each.code] = read_treebank(*each.files)
+        for source in found:
+            treebanks[source.code] = read_treebank(*source.files)
             advance(1)
-    require_one_ud_version({code: each.relation_names for code, each in treebanks.items()})
+    require_one_ud_version({code: trees.relation_names for code, trees in treebanks.items()})
     return treebanks
 
 

@@ -66,7 +66,9 @@ def prepare_synthesis(
         )
     languages = galaxy_languages(treebanks, sample=count, seed=seed)
     release_filter = filter_setting(release_filter, orderings)
-    substrates = {code: treebanks[code] for code in sorted({each.substrate for each in languages})}
+    substrates = {
+        code: treebanks[code] for code in sorted({drawn.substrate for drawn in languages})
+    }
     kept = check_substrates(substrates, release_filter=release_filter)
     words = {code: int(treebanks[code].lengths[keep].sum()) for code, keep in kept.items()}
     keys = needed_orderings(languages)

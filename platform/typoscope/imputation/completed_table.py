@@ -63,24 +63,24 @@ def write_completed(completion: Completion, entries: Sequence[str], folder: Loca
     flat: list[Row] = [
         (
             *(lect.name, lect.code, lect.glottocode, entry_of[lect.id]),
-            *(feature.id, feature.name, name, status, chance, is_conditional(feature.id)),
+            *(feature.id, feature.name, name, status, probability, is_conditional(feature.id)),
         )
-        for lect, feature, _, name, status, chance in values
+        for lect, feature, _, name, status, probability in values
     ]
     rows: dict[str, Sequence[Row]] = {
         "languages": [
             (
-                *(each.id, each.name, each.code, each.glottocode, each.macroarea),
-                *(None if math.isnan(x) else x for x in (each.latitude, each.longitude)),
-                *(each.family, each.genus),
+                *(entry.id, entry.name, entry.code, entry.glottocode, entry.macroarea),
+                *(None if math.isnan(x) else x for x in (entry.latitude, entry.longitude)),
+                *(entry.family, entry.genus),
             )
-            for each in table.lects
+            for entry in table.lects
         ],
         "parameters": [(f.id, f.name, str(is_conditional(f.id)).lower()) for f in table.features],
         "codes": [(f"{f.id}-{n}", f.id, name, n) for f in table.features for n, name in f.values],
         "values": [
-            (f"{f.id}-{lect.id}", lect.id, f.id, number, f"{f.id}-{number}", status, chance)
-            for lect, f, number, _, status, chance in values
+            (f"{f.id}-{lect.id}", lect.id, f.id, number, f"{f.id}-{number}", status, probability)
+            for lect, f, number, _, status, probability in values
         ],
     }
     tables = {_FLAT: flat} | {f"cldf/{name}.csv": rows[name] for name in _TABLES}
@@ -143,8 +143,8 @@ def _agree(*tables: list[list[str]]) -> bool:
     with suppress(LookupError, ValueError):
         languages, parameters, codes = ({row[0]: row for row in table} for table in keyed)
         return [row[:3] + row[4:9] for row in flat] == [
-            [*languages[lect][1:4], *parameters[feature][:2], codes[code][2], status, chance]
-            for _, lect, feature, number, code, status, chance in values
+            [*languages[lect][1:4], *parameters[feature][:2], codes[code][2], status, probability]
+            for _, lect, feature, number, code, status, probability in values
             if number == codes[code][3]
         ]
     return False

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from typoscope.core.typology import MISSING, Feature, Lect, Typology
 from typoscope.imputation.consistency import Probabilities
 from typoscope.imputation.counts import Mask
-from typoscope.imputation.imputer import Guesses, Imputer
+from typoscope.imputation.imputer import Imputer, Posterior
 from typoscope.imputation.kernels import Matrix
 
 Status = Literal["attested", "given", "predicted"]  # by WALS, by the user, by the imputer
@@ -37,20 +37,22 @@ class Value(NamedTuple):
 class Completion:
     known: Typology
     given: NDArray[np.bool_]  # [languages, features]
-    guesses: Mapping[int, Guesses]  # by feature
+    guesses: Mapping[int, Posterior]  # by feature
 
     def values(self) -> Iterator[Value]:
-        numbers, chances = self.known.values.copy(), np.zeros(self.known.values.shape)
+        numbers, confidence = self.known.values.copy(), np.zeros(self.known.values.shape)
         for column, found in self.guesses.items():
             numbers[found.rows, column] = found.best
-            chances[found.rows, column] = found.probabilities.max(axis=1)
-        statuses = np.select([chances > 0, self.given], ["predicted", "given"], "attested")
+            confidence[found.rows, column] = found.probabilities.max(axis=1)
+        statuses = np.select([confidence > 0, self.given], ["predicted", "given"], "attested")
         names = [dict(feature.values) for feature in self.known.features]
-        for lect, *row in zip(self.known.lects, numbers, statuses, chances.round(4), strict=True):
+        for lect, *row in zip(
+            self.known.lects, numbers, statuses, confidence.round(4), strict=True
+        ):
             cells = zip(self.known.features, names, *(part.tolist() for part in row), strict=True)
-            for feature, name, number, status, chance in cells:
+            for feature, name, number, status, probability in cells:
                 if number != MISSING:
-                    yield Value(lect, feature, number, name[number], status, chance or None)
+                    yield Value(lect, feature, number, name[number], status, probability or None)
 
 
 def complete(
@@ -67,9 +69,11 @@ def complete(
     gaps |= seen
     probabilities, chosen = imputer.probabilities(known, vectors, gaps), known.values
     if seen.any():
-        news = {feature: observed[feature] for feature in np.flatnonzero(seen[0]).tolist()}
+        observations = {feature: observed[feature] for feature in np.flatnonzero(seen[0]).tolist()}
         first = known.select([0])
-        probabilities[0] = _updated(imputer, first, vectors[:1], gaps[0], probabilities[0], news)
+        probabilities[0] = _updated(
+            imputer, first, vectors[:1], gaps[0], probabilities[0], observations
+        )
         # What was observed is settled first, or the features that restate it would outvote it.
         chosen = imputer.consistency.choose(probabilities, chosen, seen)
     chosen = imputer.consistency.choose(probabilities, chosen, gaps & ~seen)
@@ -87,16 +91,16 @@ def _updated(
 ) -> Probabilities:
     """One language's probabilities, by Bayes' rule for the observed features.
 
-    The other features are predicted from draws of those, and so inherit their uncertainty.
+    The other features are predicted from draws of those, and so inherit their unconfidence.
     """
     counts, posterior, random = imputer.counts, prior.copy(), np.random.default_rng(0)
     draws = np.repeat(language.values, _DRAWS, axis=0)
     for feature, observation in observed.items():
-        numbers, chances = counts.numbers[feature], posterior[counts.spans[feature]]
-        chances *= np.clip([observation.likelihoods[n] for n in numbers.tolist()], 1e-12, None)
-        chances /= chances.sum()
+        numbers, distribution = counts.numbers[feature], posterior[counts.spans[feature]]
+        distribution *= np.clip([observation.likelihoods[n] for n in numbers.tolist()], 1e-12, None)
+        distribution /= distribution.sum()
         quantiles = (random.permutation(_DRAWS) + 0.5) / _DRAWS
-        draws[:, feature] = numbers[chances.cumsum().searchsorted(quantiles)]
+        draws[:, feature] = numbers[distribution.cumsum().searchsorted(quantiles)]
     contradictions = imputer.consistency.contradictions(draws)
     draws, repeats = np.unique(
         draws[contradictions == contradictions.min()], axis=0, return_counts=True

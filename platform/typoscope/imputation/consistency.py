@@ -56,10 +56,10 @@ class Consistency:
                 self._derive(members, support, places, result)
         for feature in self._of:
             rows = np.flatnonzero(result[:, spans[feature]].any(axis=1))
-            # The chance of seeing no language with both values, had they been independent.
+            # The probability of seeing no language with both values, had they been independent.
             against = self._against(feature, places[rows]).clip(max=_CERTAIN)
-            chances = result[rows, spans[feature]] * np.exp(-against)
-            result[rows, spans[feature]] = chances / chances.sum(axis=1, keepdims=True)
+            distributions = result[rows, spans[feature]] * np.exp(-against)
+            result[rows, spans[feature]] = distributions / distributions.sum(axis=1, keepdims=True)
         return result
 
     def choose(self, probabilities: Probabilities, values: Values, gaps: Mask) -> Values:
@@ -82,8 +82,8 @@ class Consistency:
             self._settle(feature, scores, places, unsettled)
         for feature in self._parents:
             if len(rows := np.flatnonzero(gaps[:, feature])):
-                chances = probabilities[rows, counts.spans[feature]]
-                places[rows, feature] = self._sub_map(feature, chances, places[rows])
+                distributions = probabilities[rows, counts.spans[feature]]
+                places[rows, feature] = self._sub_map(feature, distributions, places[rows])
         chosen = values.copy()
         for feature, numbers in enumerate(counts.numbers):
             rows = np.flatnonzero(gaps[:, feature] & (places[:, feature] != MISSING))
@@ -104,8 +104,8 @@ class Consistency:
         """Where one source is known. Two unknown ones are correlated, and cannot be multiplied."""
         *sources, derived = (result[:, self._counts.spans[feature]] for feature in members)
         first, second = (
-            chances + (places[:, [feature]] == np.arange(chances.shape[1]))
-            for chances, feature in zip(sources, members, strict=False)
+            distributions + (places[:, [feature]] == np.arange(distributions.shape[1]))
+            for distributions, feature in zip(sources, members, strict=False)
         )
         rows = (places[:, members[:2]] != MISSING).any(axis=1)
         rows &= first.any(axis=1) & second.any(axis=1) & derived.any(axis=1)
@@ -121,8 +121,8 @@ class Consistency:
             against[rows] += support[:, *theirs[rows].T].T
         return against
 
-    def _scores(self, feature: int, chances: Probabilities, places: Indices) -> Scores:
-        return np.log(chances.clip(1e-300)) + _BROKEN * self._against(feature, places)
+    def _scores(self, feature: int, distributions: Probabilities, places: Indices) -> Scores:
+        return np.log(distributions.clip(1e-300)) + _BROKEN * self._against(feature, places)
 
     def _settle(self, feature: int, scores: Scores, places: Indices, unsettled: Mask) -> None:
         """Fix a feature at its best value, counting what the unsettled ones would lose by it."""
@@ -148,13 +148,13 @@ class Consistency:
             if len(others) == 1:
                 scores[rows, spans[others[0]]] += _BROKEN * support[chosen]
 
-    def _sub_map(self, feature: int, chances: Probabilities, places: Indices) -> Indices:
+    def _sub_map(self, feature: int, distributions: Probabilities, places: Indices) -> Indices:
         """The likeliest value that breaks no constraint, if the sub-map applies; else MISSING."""
         counts, parent = self._counts, self._parents[feature]
         marks = counts.marks[:, counts.spans[parent]]
         shares = marks[counts.examples(feature)].sum(axis=0) / (marks.sum(axis=0) + 1)
         applies = np.isin(places[:, parent], np.flatnonzero(shares >= _APPLIES))
-        allowed = chances * (self._against(feature, places) == 0)
+        allowed = distributions * (self._against(feature, places) == 0)
         applies &= allowed.max(axis=1) >= _PLAUSIBLE
         return np.where(applies, allowed.argmax(axis=1), MISSING)
 
@@ -167,10 +167,10 @@ def promote(probabilities: Probabilities, chosen: Indices) -> Probabilities:
     """
     result = probabilities.copy()
     rows = np.flatnonzero(probabilities.argmax(axis=1) != chosen)
-    rivals, own = result[rows], result[rows, chosen[rows]]
-    rivals[np.arange(len(rows)), chosen[rows]] = 0
-    sums = np.cumsum(-np.sort(-rivals, axis=1), axis=1) + own[:, None]
-    level = (sums / np.arange(2, rivals.shape[1] + 2)).max(axis=1, keepdims=True)
-    result[rows] = np.minimum(rivals, level * (1 - _LEAD))
+    others, own = result[rows], result[rows, chosen[rows]]
+    others[np.arange(len(rows)), chosen[rows]] = 0
+    sums = np.cumsum(-np.sort(-others, axis=1), axis=1) + own[:, None]
+    level = (sums / np.arange(2, others.shape[1] + 2)).max(axis=1, keepdims=True)
+    result[rows] = np.minimum(others, level * (1 - _LEAD))
     result[rows, chosen[rows]] = 1 - result[rows].sum(axis=1)
     return result

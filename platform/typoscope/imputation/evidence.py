@@ -18,12 +18,12 @@ from typoscope.core.typology import MISSING, Typology
 from typoscope.datasets.wals import chapters, siblings
 from typoscope.formats.model_files import Arrays
 from typoscope.imputation.counts import Counts, Indices, Mask, Values
-from typoscope.imputation.kernels import Kernels, Matrix, distances, reach_of
+from typoscope.imputation.kernels import Kernels, Matrix, bandwidth_of, distances
 from typoscope.imputation.settings import ImputerSettings
 
 _FLOOR = 0.02  # A regression's output is no probability, and may be negative.
 _PREDICTORS = 32  # the most other features that a regression compares
-_TELLING = 0.25  # an association
+_STRONG = 0.25  # an association
 
 
 class Context(NamedTuple):
@@ -31,7 +31,7 @@ class Context(NamedTuple):
 
     kernel: Matrix  # [the table's languages, languages]
     predicted: Matrix  # [languages, columns], less the priors
-    votes: Matrix  # [circles, languages, columns]
+    votes: Matrix  # [neighbourhoods, languages, columns]
 
 
 class _Predictors(NamedTuple):
@@ -55,15 +55,15 @@ class Evidence:
         settings: ImputerSettings,
         advance: Callable[[int], None],
     ) -> Self:
-        counts, reach = Counts(table.values), reach_of(distances(table, table))
-        context = Kernels.between(table, vectors, reach, table, vectors).kernel(settings)
+        counts, bandwidth = Counts(table.values), bandwidth_of(distances(table, table))
+        context = Kernels.between(table, vectors, bandwidth, table, vectors).kernel(settings)
         centred, weights = counts.centred(table.values), np.zeros((3, *counts.marks.shape), "f4")
         features = [(n, counts.examples(n), span) for n, span in enumerate(counts.spans)]
         for _, rows, span in features:
             weights[0, rows, span] = ridge(context[rows][:, rows], centred[rows, span])
         profiles = np.where(counts.known[:, counts.owners], centred, context @ weights[0])
         arrays: dict[str, NDArray[Any]] = {
-            "reach": reach,
+            "reach": bandwidth,
             "profiles": profiles.astype(np.float16),
             "associations": counts.associations,
             "siblings": _siblings(table, counts),
@@ -83,7 +83,7 @@ class Evidence:
     def context(self, asked: Typology, vectors: Matrix) -> Context:
         kernels = Kernels.between(self.table, self.vectors, self.arrays["reach"], asked, vectors)
         kernel = kernels.kernel(self.settings)
-        votes = np.array([circle.T @ self.counts.marks for circle in kernels.circles()])
+        votes = np.array([weights.T @ self.counts.marks for weights in kernels.neighbourhoods()])
         return Context(kernel, kernel.T @ self._weights[0], votes)
 
     def about(self, feature: int, context: Context, rows: Indices, shown: Values) -> Matrix:
@@ -183,17 +183,17 @@ class Evidence:
         columns = self._strongest(associations, 2 * _PREDICTORS)
         together = counts.together[columns, span]
         totals, marks = together.sum(axis=1, keepdims=True), counts.one_hot(shown, columns)
-        chances = (together + 2 * prior) / (totals + 2)
-        ratios = np.log(chances / prior)
-        telling = (chances * ratios).sum(axis=1, keepdims=True) * totals / (totals + 10)
+        conditionals = (together + 2 * prior) / (totals + 2)
+        ratios = np.log(conditionals / prior)
+        information = (conditionals * ratios).sum(axis=1, keepdims=True) * totals / (totals + 10)
         # High powers of small numbers would be subnormal, which is slow.
-        telling, chances = telling.clip(1e-4), chances.clip(1e-3)
+        information, conditionals = information.clip(1e-4), conditionals.clip(1e-3)
         number = marks.sum(axis=1, keepdims=True) + 1
         # Sums of powers are smooth maxima, which one product of matrices gives for every language.
         kinds = [np.log1p(marks @ np.exp(power * ratios)) / 4 for power in (4, -4)]
-        kinds += [3 * (marks @ chances**8) ** (1 / 8), 2 * (marks @ telling**4) ** (1 / 4)]
+        kinds += [3 * (marks @ conditionals**8) ** (1 / 8), 2 * (marks @ information**4) ** (1 / 4)]
         strengths = associations[counts.owners[columns], None]
-        for weights, least in ((telling, 1e-2), (telling**3, 1e-5), (strengths**2, 1e-3)):
+        for weights, least in ((information, 1e-2), (information**3, 1e-5), (strengths**2, 1e-3)):
             kinds.append(marks @ (weights * ratios) / (marks @ weights + least))
         return [*kinds, marks @ ratios / np.sqrt(number), np.log(number) - 2]
 
@@ -201,7 +201,7 @@ class Evidence:
 def _siblings(table: Typology, counts: Counts) -> Mask:
     """WALS's own, and for a feature from elsewhere, those that nearly give its value away."""
     foreign = chapters(table.features)[:, None] < 0
-    found: Mask = siblings(table.features) | (foreign & (counts.associations >= _TELLING))
+    found: Mask = siblings(table.features) | (foreign & (counts.associations >= _STRONG))
     return found
 
 

@@ -166,9 +166,9 @@ def _imputation(completion: Completion, request: Request, asked: Asked) -> Imput
                 feature.name, names[number], source, replaced
             )
         elif guesses is not None and row in guesses.rows:  # The feature may not apply to it.
-            chances = guesses.probabilities[np.searchsorted(guesses.rows, row)]
-            order = np.argsort(-chances, kind="stable")
-            ranked = {names[guesses.numbers[n]]: float(chances[n]) for n in order}
+            probabilities = guesses.probabilities[np.searchsorted(guesses.rows, row)]
+            order = np.argsort(-probabilities, kind="stable")
+            ranked = {names[guesses.numbers[n]]: float(probabilities[n]) for n in order}
             result.predicted[feature.id] = PredictedValue(
                 feature.name, *next(iter(ranked.items())), ranked, is_conditional(feature.id)
             )

@@ -19,8 +19,8 @@ from typoscope.imputation.consistency import Consistency, Probabilities, promote
 from typoscope.imputation.constraints import constraints_of, learn_constraints
 from typoscope.imputation.counts import Counts, Indices, Mask, Values
 from typoscope.imputation.evidence import Evidence
-from typoscope.imputation.gaps import training_masks
 from typoscope.imputation.kernels import Matrix
+from typoscope.imputation.masks import training_masks
 from typoscope.imputation.settings import ImputerSettings
 from typoscope.imputation.stacker import fit_stacker, stack
 
@@ -31,8 +31,8 @@ _CHUNK = 1024  # languages at a time, which bounds memory
 
 
 @dataclass(frozen=True, eq=False)
-class Guesses:
-    """For one feature, in the languages that lack it and to which it applies."""
+class Posterior:
+    """The probabilities of one feature's values, where it is missing and applies."""
 
     feature: int
     rows: Indices
@@ -89,7 +89,7 @@ class Imputer:
         gaps: Mask = (asked.values == MISSING) & applicable(asked) & self.counts.known.any(axis=0)
         return gaps
 
-    def answer(self, asked: Typology, cells: Mask) -> Iterator[Guesses]:
+    def answer(self, asked: Typology, cells: Mask) -> Iterator[Posterior]:
         """Guess these missing values, even of a sub-map that seems not to apply."""
         cells = cells & self.counts.known.any(axis=0)
         probabilities = self.probabilities(asked, no_vectors(asked), cells)
@@ -116,13 +116,18 @@ class Imputer:
 
     def guesses(
         self, probabilities: Probabilities, chosen: Values, cells: Mask
-    ) -> Iterator[Guesses]:
+    ) -> Iterator[Posterior]:
         """For these cells, each with any value that was chosen for it as the likeliest."""
         for feature in np.flatnonzero(cells.any(axis=0)).tolist():
             rows, numbers = np.flatnonzero(cells[:, feature]), self.counts.numbers[feature]
-            chances, values = probabilities[rows, self.counts.spans[feature]], chosen[rows, feature]
-            best = np.where(values == MISSING, chances.argmax(axis=1), numbers.searchsorted(values))
-            yield Guesses(feature, rows, numbers, promote(chances, best))
+            distributions, values = (
+                probabilities[rows, self.counts.spans[feature]],
+                chosen[rows, feature],
+            )
+            best = np.where(
+                values == MISSING, distributions.argmax(axis=1), numbers.searchsorted(values)
+            )
+            yield Posterior(feature, rows, numbers, promote(distributions, best))
 
 
 def no_vectors(table: Typology) -> Matrix:

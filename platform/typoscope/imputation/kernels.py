@@ -12,7 +12,7 @@ from typoscope.imputation.settings import ImputerSettings
 Matrix = NDArray[np.float32]
 
 _EARTH_RADIUS, _NOWHERE = 6371, 1e5  # km; a language with no place is that far from all others
-_NEIGHBOURS, _REACH = 15, (30, 3000)  # A language's reach is the distance to its 15th neighbour.
+_NEIGHBOURS, _BANDWIDTHS = 15, (30, 3000)  # A bandwidth is the km to the 15th neighbour.
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,17 +23,17 @@ class Kernels:
     subfamily: Matrix
     family: Matrix
     macroarea: Matrix
-    local: Matrix  # falls over the two languages' reach, which is short where languages are dense
+    local: Matrix  # falls over the two languages' bandwidths, short where languages are dense
     regional: Matrix  # falls by a factor of e over 800 km
     continental: Matrix  # the same over 4,000 km
     vectors: Matrix  # the cosine, or 0 if either has no vector
 
     @classmethod
     def between(
-        cls, table: Typology, vectors: Matrix, reach: Matrix, others: Typology, theirs: Matrix
+        cls, table: Typology, vectors: Matrix, bandwidth: Matrix, others: Typology, theirs: Matrix
     ) -> Self:
         km = distances(table, others)
-        first, second = reach[:, None], reach_of(km)
+        first, second = bandwidth[:, None], bandwidth_of(km)
         # Paciorek's form keeps a kernel whose range varies positive definite.
         spread = (first**2 + second**2) / 2
         local = (first * second / spread) ** 1.5 * np.exp(-km / np.sqrt(spread))
@@ -47,7 +47,7 @@ class Kernels:
         place = settings.geography * (near + 0.15 * self.macroarea)
         return settings.kinship * kin + place + settings.vectors * self.vectors
 
-    def circles(self) -> list[Matrix]:
+    def neighbourhoods(self) -> list[Matrix]:
         """Weights for the votes of kin and neighbours."""
         close_kin = self.family * (self.local + self.genus * self.regional)
         return [self.genus, self.family, self.local, self.regional, close_kin]
@@ -59,10 +59,10 @@ def distances(first: Typology, second: Typology) -> Matrix:
     return np.nan_to_num(chords.astype(np.float32), nan=_NOWHERE)
 
 
-def reach_of(km: Matrix) -> Matrix:
+def bandwidth_of(km: Matrix) -> Matrix:
     """[others] From their distances [the table's languages, others]."""
     rank = min(_NEIGHBOURS, len(km) - 1)
-    return np.partition(km, rank, axis=0)[rank].clip(*_REACH)
+    return np.partition(km, rank, axis=0)[rank].clip(*_BANDWIDTHS)
 
 
 def same_groups(first: Typology, second: Typology) -> list[Matrix]:

@@ -75,22 +75,22 @@ def _columns(
 
 def _values(cells: Sequence[tuple[Feature, Cell]], file: Location) -> list[tuple[int, str]]:
     """Each cell's number and name. Some names are numbers: 132A's value 7 is called `6`."""
-    readings = [_readings(feature, cell, file) for feature, cell in cells]
-    styles = {style for found in readings if len(found) == 1 for style in found}
-    values, habit = [], styles & {"number", "name"}
-    for (feature, cell), found in zip(cells, readings, strict=True):
+    candidates = [_meanings(feature, cell, file) for feature, cell in cells]
+    styles = {style for found in candidates if len(found) == 1 for style in found}
+    values, usual_styles = [], styles & {"number", "name"}
+    for (feature, cell), found in zip(cells, candidates, strict=True):
         meant = {*found.values()}
-        if len(meant) > 1 and not (len(habit) == 1 and habit <= found.keys()):
+        if len(meant) > 1 and not (len(usual_styles) == 1 and usual_styles <= found.keys()):
             choices = " or ".join(f"{feature.id}-{n} (called {name})" for n, name in sorted(meant))
             raise TyposcopeError(
                 f"{file}:{cell.line}: {cell.value!r} is the number of one value of {feature.id}, "
                 f"and the name of another. Write {choices}."
             )
-        values.append(found[min(habit)] if len(meant) > 1 else min(meant))
+        values.append(found[min(usual_styles)] if len(meant) > 1 else min(meant))
     return values
 
 
-def _readings(feature: Feature, cell: Cell, file: Location) -> dict[str, tuple[int, str]]:
+def _meanings(feature: Feature, cell: Cell, file: Location) -> dict[str, tuple[int, str]]:
     """The values that a cell may mean, by the style in which it would then be written."""
     # An apostrophe keeps a spreadsheet from running a value, but some names start with one.
     written, found = {cell.value.casefold(), cell.value.casefold().removeprefix("'")}, {}

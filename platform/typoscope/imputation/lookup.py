@@ -45,9 +45,11 @@ class Lookup:
         order = np.argsort(-(wals.values != MISSING).sum(axis=1), kind="stable")
         self._entries, self._data = [wals.lects[row] for row in order], data
         self._by_id = {entry.id: entry for entry in self._entries}
-        self._by_glottocode = {e.glottocode: e for e in reversed(self._entries)}
-        self._by_code = {e.code: e for e in reversed(self._entries)}
-        self._covered = {code: e.code for e in reversed(self._entries) for code in e.covers}
+        self._by_glottocode = {entry.glottocode: entry for entry in reversed(self._entries)}
+        self._by_code = {entry.code: entry for entry in reversed(self._entries)}
+        self._covered = {
+            code: entry.code for entry in reversed(self._entries) for code in entry.covers
+        }
         self._by_name = defaultdict[str, list[Lect]](list)
         for entry in self._entries:
             self._by_name[plain_name(entry.name)].append(entry)
@@ -99,7 +101,11 @@ class Lookup:
         if (entry := self._by_id.get(lect.id)) is None:
             language = self._dialect_of(lect)
             return language and f"{key} is taken as a dialect of {language}."
-        twins = [e for e in self._entries if lect.code and lect.code in (e.code, *e.covers)]
+        twins = [
+            entry
+            for entry in self._entries
+            if lect.code and lect.code in (entry.code, *entry.covers)
+        ]
         is_exact = lect.code == entry.code and not any(twin.covers for twin in twins)
         is_code = key.lower() == entry.glottocode or spelt_code(key)
         if plain_name(key) == plain_name(entry.name) or (is_code and is_exact):
@@ -117,7 +123,7 @@ class Lookup:
             hints = self._spellings.near(key)
         elif key in glottolog.names and key not in glottolog.retired:
             cause = f"{key} is {glottolog.names[key]}, a family of languages."
-            hints = self._choices([e for e in self._entries if key in self._lineage(e)])
+            hints = self._choices([entry for entry in self._entries if key in self._lineage(entry)])
         else:
             # A Glottocode starts with the first letters of its language's name.
             cause = f"The Glottocode {key} is retired, or misspelt."
@@ -143,7 +149,7 @@ class Lookup:
         """The entries that WALS lists under this name too, unless it is a language's main name."""
         if len(name) <= 3 or not all(map(self._dialect_of, named)):
             return []
-        # A dialect is no rival of its own language.
+        # A dialect and its own language do not make a name ambiguous.
         own = {self._outside(self._glottolog.language_of(dialect)) for dialect in named}
         keys = self._other_names.get(plain_name(name), set()) - {lect.id for lect in own if lect}
         return [entry for entry in self._entries if entry.id in keys]
@@ -155,7 +161,9 @@ class Lookup:
     def _meanings(self, name: str, others: Sequence[Lect]) -> list[str]:
         """The `others`, and the languages whose names hold this one."""
         word = re.compile(rf"\b{re.escape(plain_name(name))}\b")
-        alike = [e for known, named in self._by_name.items() if word.search(known) for e in named]
+        alike = [
+            entry for known, named in self._by_name.items() if word.search(known) for entry in named
+        ]
         alike = [*others, *alike]
         codes = tuple(f"({entry.code})" for entry in alike)
         return [*self._choices(alike), *(c for c in candidates(name) if not c.endswith(codes))]
@@ -236,7 +244,11 @@ class Lookup:
             groups["family"] = closest.family
             for level in ("subfamily", "genus"):
                 name = getattr(closest, level)
-                members = [e for e in self._entries if getattr(e, level) == name and depths[e.id]]
+                members = [
+                    entry
+                    for entry in self._entries
+                    if getattr(entry, level) == name and depths[entry.id]
+                ]
                 clades = Counter(clade for member in members for clade in lineage(member))
                 if {clade for clade, count in clades.items() if count == len(members)} <= set(own):
                     groups[level] = name

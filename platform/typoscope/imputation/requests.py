@@ -187,7 +187,9 @@ def _described(lect: Lect, own: Lect, wals: Typology) -> Lect:
         for kin in wals.lects:
             if name.casefold() == kin.genus.casefold():
                 return replace(lect, family=kin.family, subfamily=kin.subfamily, genus=kin.genus)
-        if kin_of := next((e for e in wals.lects if e.family.casefold() == name.casefold()), None):
+        if kin_of := next(
+            (entry for entry in wals.lects if entry.family.casefold() == name.casefold()), None
+        ):
             same = lect.family == kin_of.family
             return lect if same else replace(lect, family=kin_of.family, subfamily="", genus="")
     logger.warning("WALS has no group %r, so that tells nothing.", own.genus or own.family)

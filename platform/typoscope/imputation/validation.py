@@ -69,7 +69,7 @@ def by_feature(guesses: pd.DataFrame) -> pd.DataFrame:
 def scores(guesses: pd.DataFrame) -> dict[str, float]:
     """Of the guesses for one shape of gap."""
     bands, features = reliability(guesses), by_feature(guesses)
-    gaps = (bands["probability"] - bands["right"]).abs()
+    errors = (bands["probability"] - bands["right"]).abs()
     families = guesses.groupby("family")[["correct", "ridge"]].mean().mean()
     return {
         "validation_loss": float(-np.log(guesses["likelihood"].clip(_LEAST_LIKELIHOOD)).mean()),
@@ -78,7 +78,7 @@ def scores(guesses: pd.DataFrame) -> dict[str, float]:
         "validation_baseline": float(guesses["baseline"].mean()),
         "family_accuracy": float(families["correct"]),
         "family_ridge": float(families["ridge"]),
-        "calibration_error": float(np.average(gaps, weights=bands["values"])),
+        "calibration_error": float(np.average(errors, weights=bands["values"])),
         "feature_calibration_error": float(
             (features["probability"] - features["right"]).abs().mean()
         ),

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from typoscope.core.errors import TyposcopeError, listing, require_choice
 from typoscope.core.languages import Spellings, candidates
@@ -103,19 +104,19 @@ def compare(
     seeds: Sequence[int],
 ) -> list[ProbeResult]:
     matches = {name: typology.match(vectors.languages) for name, vectors in sets.items()}
-    common = sorted(set.intersection(*(set(each.values()) for each in matches.values())))
+    common = sorted(set.intersection(*(set(matched.values()) for matched in matches.values())))
     folds = Probe(typology, common, area=area, protocol=protocol, seeds=seeds)
     metric = folds.metric
     settings: dict[str, str | int] = {"area": area, "protocol": protocol, "metric": metric}
     settings |= {"classifier": str(classifier_named(classifier)), "seeds": len(seeds)}
     results, tallies = [], {}
-    for name, each in sets.items():
-        unmatched = [code for code in each.languages if code not in matches[name]]
+    for name, vectors in sets.items():
+        unmatched = [code for code in vectors.languages if code not in matches[name]]
         results.append(result := ProbeResult(name, settings, len(common), unmatched))
         if not folds.folds:
             result.not_estimable = _why_not(folds)
             continue
-        renamed = LanguageVectors(tuple(matches[name].values()), each.select(matches[name]).values)
+        renamed = replace(vectors.select(matches[name]), languages=tuple(matches[name].values()))
         scores = folds.score(renamed, classifier)
         _fill(result, scores, metric, folds.rival)
         tallies[name] = scores.tally()
@@ -127,15 +128,15 @@ def compare(
     return results
 
 
-def _fill(result: ProbeResult, scores: ProbeScores, metric: Metric, rival: System) -> None:
+def _fill(result: ProbeResult, scores: ProbeScores, metric: Metric, reference: System) -> None:
     systems: list[System] = ["accuracy", "baseline", "control"]
-    own, *_ = tallies = [scores.tally(each) for each in systems[: len(scores.answers)]]
+    own, *_ = tallies = [scores.tally(system) for system in systems[: len(scores.answers)]]
     accuracies, f1s = ([float(t.mean(m)) for t in tallies] + [None] for m in ("accuracy", "f1"))
     result.accuracy, result.baseline, result.control = accuracies[:3]
     result.f1, result.f1_baseline, result.f1_control = f1s[:3]
     result.low, result.high = interval(own.resampled(metric))
-    result.against[rival] = Difference.between(own, tallies[systems.index(rival)], metric)
-    columns = (each.by_feature("f1").tolist() for each in tallies)
+    result.against[reference] = Difference.between(own, tallies[systems.index(reference)], metric)
+    columns = (tally.by_feature("f1").tolist() for tally in tallies)
     rows = zip(scores.by_feature().itertuples(name=None), *columns, strict=True)
     result.features = [FeatureResult(*row, *f1) for row, *f1 in rows]
     result.families = [FamilyResult(*row) for row in scores.families.itertuples(name=None)]
@@ -143,7 +144,10 @@ def _fill(result: ProbeResult, scores: ProbeScores, metric: Metric, rival: Syste
 
 def _why_not(folds: Probe) -> str:
     lects = folds.typology.lects
-    families, macroareas = {e.family for e in lects}, {e.macroarea for e in lects} - {""}
+    families, macroareas = (
+        {lect.family for lect in lects},
+        {lect.macroarea for lect in lects} - {""},
+    )
     counts = f"{len(lects)} languages of {len(families)} families in {len(macroareas)} macroareas"
     need = f"{MIN_LANGUAGES} languages of {MIN_FAMILIES} families"
     if not folds.strict:

@@ -33,7 +33,7 @@ class Tally:
         with np.errstate(invalid="ignore"):
             if metric == "f1":  # macro-averaged over the classes that occur
                 right, true = np.where(true > 0, 2 * right / (said + true), 0), 1.0 * (true > 0)
-            won, possible = (np.add.reduceat(each, self.firsts, -1) for each in (right, true))
+            won, possible = (np.add.reduceat(counts, self.firsts, -1) for counts in (right, true))
             return (won / possible).mean(axis=0)
 
     def mean(self, metric: Metric, sums: NDArray[np.float64] | None = None) -> NDArray:
@@ -62,8 +62,8 @@ class Difference:
             swaps @ one.counts + (1 - swaps) @ other.counts
             for one, other in ((first, second), (second, first))
         )
-        chance = abs(first.mean(metric, ours) - first.mean(metric, theirs))
-        return cls(gain, low, high, float(1 + (chance >= abs(gain) - 1e-12).sum()) / _RESAMPLES)
+        null_gains = abs(first.mean(metric, ours) - first.mean(metric, theirs))
+        return cls(gain, low, high, float(1 + (null_gains >= abs(gain) - 1e-12).sum()) / _RESAMPLES)
 
 
 def interval(resampled: NDArray[np.float64]) -> tuple[float, float]:
@@ -80,7 +80,7 @@ class ProbeScores:
     def within(self, families: Collection[str]) -> Self:
         """The answers about these families' languages."""
         kept = self.questions["family"].isin(families).to_numpy()
-        answers = {system: each[:, kept] for system, each in self.answers.items()}
+        answers = {system: said[:, kept] for system, said in self.answers.items()}
         return replace(self, questions=self.questions[kept], answers=answers)
 
     def tally(self, system: System = "accuracy") -> Tally:
@@ -89,8 +89,8 @@ class ProbeScores:
             pd.factorize(asked[key], sort=True)[0] for key in ("feature", "family", "seed")
         )
         truth, widths = asked["truth"].to_numpy(), np.ones(features.max() + 1, np.int64)
-        for each in (truth[None], *self.answers.values()):
-            np.maximum.at(widths, features, each.max(axis=0) + 1)
+        for labels in (truth[None], *self.answers.values()):
+            np.maximum.at(widths, features, labels.max(axis=0) + 1)
         firsts, shape = (
             np.cumsum(widths) - widths,
             (seeds.max() + 1, families.max() + 1, widths.sum()),

@@ -38,17 +38,17 @@ def make_records(
         corpus = Corpus(move_tags(treebank.tags, positions), treebank.starts)
         for length in lengths:
             statistics[length].fill(row, corpus, max_length=length)
-        for labels, each in arcs.items():
-            _count_rights(each.labels, each.dependents, each.heads, positions, rights[labels][row])
+        for labels, gold in arcs.items():
+            _count_rights(gold.labels, gold.dependents, gold.heads, positions, rights[labels][row])
     columns = {
         "sentences": pa.array(np.full(count, treebank.sentences)),
         "words": pa.array(np.full(count, treebank.words)),
     }
-    for labels, each in arcs.items():
-        starts = starts_of(np.full(count, len(each.relations))).astype(np.int32)
+    for labels, gold in arcs.items():
+        starts = starts_of(np.full(count, len(gold.relations))).astype(np.int32)
         values = (
-            pa.array(each.relations * count, pa.string()),
-            np.tile(each.totals().astype(np.uint32), count),
+            pa.array(gold.relations * count, pa.string()),
+            np.tile(gold.totals().astype(np.uint32), count),
             rights[labels].ravel(),
         )
         for name, flat in zip(_GOLD_COLUMNS[labels], values, strict=True):

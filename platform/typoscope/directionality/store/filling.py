@@ -43,7 +43,7 @@ def fill_store(
     labels = {code: treebank.relation_names for code, treebank in real.items()}
     if on_disk and not real:
         labels = {str(on_disk[0].files[0]): read_treebank(*on_disk[0].files).relation_names}
-    stored = {Language.parse(each.code) for each in on_disk}
+    stored = {Language.parse(files.code) for files in on_disk}
     drawn = [language for language in synthesis.languages if language not in stored]
     inputs = RowInputs(synthesis.galaxy, tuple(sorted(set(extras))), synthesis.seed, labels)
     shards = plan_shards(inputs, drawn, on_disk, synthesis.substrate_words)

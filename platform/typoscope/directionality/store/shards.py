@@ -82,7 +82,7 @@ def make_rows(inputs: RowInputs, specs: Sequence[Spec]) -> pa.Table:
 def _tiles(family: Sequence[Language], words: int) -> Iterator[list[Language]]:
     """Cut one substrate's languages into squares, which share the most work on superstrates."""
     side = math.ceil(math.sqrt(len(family) * max(words / _SHARD_WORDS, 1 / _SHARD_ROWS)))
-    codes = sorted({code or "" for each in family for code in (each.noun, each.verb)})
+    codes = sorted({code or "" for member in family for code in (member.noun, member.verb)})
     band = {code or None: number % side for number, code in enumerate(codes)}
     tiles = defaultdict(list)
     for language in family:

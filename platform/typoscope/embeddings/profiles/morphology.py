@@ -35,7 +35,7 @@ def paradigm_profile(rows: Sequence[Sequence[str]]) -> list[float]:
     rows = rows[:_ROWS]
     cells = [frozenset(re.split("[;+/:]", tags)) for _, _, tags in rows]
     nouns, verbs = {c for c in cells if c & {"N", "ADJ"}}, {c for c in cells if "V" in c}
-    used, on_nouns, on_verbs = (frozenset[str]().union(*each) for each in (cells, nouns, verbs))
+    used, on_nouns, on_verbs = (frozenset[str]().union(*subset) for subset in (cells, nouns, verbs))
     whole_tags = {tag for _, _, tags in rows for tag in tags.split(";")}
     nominal = [
         math.log1p(sum(not _CASES.isdisjoint(re.split("[+/]", tag)) for tag in whole_tags)),
@@ -60,8 +60,13 @@ def text_profile(lines: Sequence[str]) -> list[float]:
     words = re.findall(r"[^\s\d.,;:()।،]+", " ".join(lines).lower()) or [""]
     counts, lengths = Counter(words), np.array([len(word) for word in words])
     commonest = np.array([count for _, count in counts.most_common(20)]) / len(words)
-    variety = math.log(len(words)), len(counts) / len(words), lengths.mean(), (lengths <= 3).mean()
-    return [*variety, commonest[:3].sum(), commonest.sum()]
+    diversity = (
+        math.log(len(words)),
+        len(counts) / len(words),
+        lengths.mean(),
+        (lengths <= 3).mean(),
+    )
+    return [*diversity, commonest[:3].sum(), commonest.sum()]
 
 
 def inflection_profile(counts: Mapping[tuple[str, str], int]) -> list[float] | None:

@@ -26,7 +26,7 @@ _CLASSES_OF = {
 }
 # Dolgopolsky's classes: consonants that change into each other more often than into others.
 _STABLE = ("pbfv", "td8T", "szSZ", "kgqGxXcCj!", "m", "n4N5", "rlL", "w", "y", "h7")
-_STABLE_OF = {sound: each[0] for each in _STABLE for sound in each}
+_STABLE_OF = {sound: members[0] for members in _STABLE for sound in members}
 # In ASJPcode * and " modify a sound, ~ joins the last two, and $ the last three.
 _SOUND = re.compile(r'(?:[^*"~$][*"]*){3}\$[*"]*|(?:[^*"~$][*"]*){2}~[*"]*|[^*"~$][*"]*')
 _RAREST = 0.005  # the share of languages that must have a pattern
@@ -54,8 +54,10 @@ def phonology_vectors(
     count = min(settings.neighbours, len(lists))
     nearest = similarity >= np.partition(similarity, -count, axis=1)[:, [-count]]
     shares = normalize(nearest * similarity**2 + 1e-9 * np.eye(len(lists), dtype=np.float32), "l1")
-    borrowed = shares @ profiles.astype(np.float32)
-    return factors(profiles + settings.borrowing * (borrowed - profiles), settings.dimensions)
+    neighbour_means = shares @ profiles.astype(np.float32)
+    return factors(
+        profiles + settings.borrowing * (neighbour_means - profiles), settings.dimensions
+    )
 
 
 def lexical_similarity(lists: Sequence[WordList]) -> NDArray[np.float32]:
@@ -88,10 +90,13 @@ def _count_patterns(words: WordList) -> tuple[Counter[str], list[float]]:
             f"shape {f'^{shape}$'[i : i + n]}" for n in (2, 3, 4) for i in range(len(shape) + 3 - n)
         ]
         for edge, sound in (("first", sounds[0][0]), ("last", sounds[-1][0])):
-            patterns += [f"{edge} {each}" for each in (sound, *_CLASSES_OF.get(sound, ()))]
+            patterns += [f"{edge} {symbol}" for symbol in (sound, *_CLASSES_OF.get(sound, ()))]
         for sound in sounds:
             classes = _CLASSES_OF.get(sound[0], [])
-            patterns += [f"sound {sound}", *(f"plain {each}" for each in (*set(sound), *classes))]
+            patterns += [
+                f"sound {sound}",
+                *(f"plain {symbol}" for symbol in (*set(sound), *classes)),
+            ]
             if len(sound) > 1:
                 patterns.append(f"plain {classes[0] if classes else sound[0]} with {sound[-1]}")
     vowels = sum(sound in _VOWELS for sound in inventory)

@@ -50,7 +50,7 @@ class VariantSource:
         )
         room = int(plans.words.sum()) + count * MAX_WORDS
         types = np.uint8, np.int32, np.uint16, np.int32, np.int64
-        out = _Output(*(np.empty(room, each) for each in types))  # type: ignore[arg-type]
+        out = _Output(*(np.empty(room, dtype) for dtype in types))  # type: ignore[arg-type]
         firsts = _draw(self._tokens, plans, out)
         starts = out.starts[: firsts[-1] + 1]
         used = slice(starts[-1])
@@ -138,12 +138,12 @@ def _draw_from(bits: np.uint64, part: int) -> np.float32:
 def _write_grammar(tokens: TokenTable, plans: Plans, variant: int, grammar: _Grammar) -> None:
     orders, edits = plans.orders, plans.edits
     for member, group in enumerate(tokens.groups):
-        lender, mirrored = orders.lenders[variant, group], int(orders.mirrored[variant, group])
-        log_odds = tokens.log_odds[lender, member] * orders.strictness[variant] * (1 - 2 * mirrored)
+        donor, mirrored = orders.donors[variant, group], int(orders.mirrored[variant, group])
+        log_odds = tokens.log_odds[donor, member] * orders.strictness[variant] * (1 - 2 * mirrored)
         odds_against = np.exp(np.float32(-log_odds - orders.side_shifts[variant, group]))
         grammar.right[member] = np.float32(1) / (np.float32(1) + odds_against)
         for side in range(2):
-            distance = tokens.distances[lender, member, side ^ mirrored]
+            distance = tokens.distances[donor, member, side ^ mirrored]
             grammar.distances[member, side] = distance + orders.distance_shifts[variant, group]
         unspoken = edits.pronoun_drops[variant] * tokens.is_pronoun_argument[member]
         grammar.drops[member] = max(edits.drops[variant, group], unspoken)

@@ -24,7 +24,7 @@ class OrderingParameters:
     log_odds: NDArray[np.float32]  # [languages, classes], of following the head
     distances: NDArray[np.float32]  # [languages, classes, left | right]; the greater stands outside
     right: NDArray[np.float64]  # [languages, groups]
-    lenders: NDArray[np.int64]  # [languages, groups, choices]: itself, or those that stand in
+    donors: NDArray[np.int64]  # [languages, groups, choices]: itself, or those that stand in
 
     @classmethod
     def of(cls, projective: ProjectivizedTrees, classes: Classes) -> Self:
@@ -49,7 +49,7 @@ class OrderingParameters:
             logit(right.clip(1 - _SUREST, _SUREST)).astype(np.float32),
             _fit_distances(projective, classes),
             group_right,
-            _lenders(classes, group_totals, group_right),
+            _donors(classes, group_totals, group_right),
         )
 
 
@@ -58,23 +58,23 @@ def _sided(of_words: NDArray[np.uint16], part: ProjectivizedTrees) -> NDArray[np
     return 2 * of_words.astype(np.int64) + part.right
 
 
-def _lenders(
+def _donors(
     classes: Classes, totals: NDArray[np.int64], right: NDArray[np.float64]
 ) -> NDArray[np.int64]:
     """For a relation that it lacks, a language defers to those that are ordered most like it."""
     known = totals >= _ENOUGH_EXAMPLES
     weights = (totals / totals.sum(axis=1, keepdims=True)).mean(axis=0) * ~classes.named(*FIXED)
-    lenders = np.empty((*totals.shape, min(_STAND_INS, len(totals))), np.int64)
+    donors = np.empty((*totals.shape, min(_STAND_INS, len(totals))), np.int64)
     for nominal in (False, True):
         part = classes.nominal == nominal
         shared = weights * np.where(part, 1, 0.3) * known[:, None] * known[None]
-        gaps = (shared * abs(right[:, None] - right[None])).sum(-1) / shared.sum(-1).clip(1e-9)
-        unsuitable = gaps[:, None] + 2 * ~known.T[None, part]  # [languages, groups, lenders]
+        distances = (shared * abs(right[:, None] - right[None])).sum(-1) / shared.sum(-1).clip(1e-9)
+        unsuitable = distances[:, None] + 2 * ~known.T[None, part]  # [languages, groups, donors]
         nearest = np.argsort(unsuitable, kind="stable")[..., :_STAND_INS]
         able = np.take_along_axis(unsuitable, nearest, -1) < 2
-        lenders[:, part] = np.where(able, nearest, nearest[..., :1])
+        donors[:, part] = np.where(able, nearest, nearest[..., :1])
     defers = ~known & known.any(axis=0)
-    return np.where(defers[..., None], lenders, np.arange(len(totals))[:, None, None])
+    return np.where(defers[..., None], donors, np.arange(len(totals))[:, None, None])
 
 
 def _sibling_pairs(

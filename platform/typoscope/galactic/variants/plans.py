@@ -14,7 +14,7 @@ from typoscope.galactic.variants.ordering_parameters import OrderingParameters
 from typoscope.galactic.variants.settings import VariantSettings
 
 _SMALLEST = 60  # words
-_HARMONY = 0.5  # the chance that noun phrases follow the same language as clauses
+_HARMONY = 0.5  # the probability that noun phrases follow the same language as clauses
 # When a language is mirrored, these tend to stay put: OVS is far rarer than SOV.
 _RARELY_MIRRORED = ("nsubj", "csubj", "expl", "cc", "dislocated", "vocative")
 _SOMETIMES_MIRRORED = ("det", "nummod", "amod", "advmod", "neg", "compound", "discourse")
@@ -30,7 +30,7 @@ _MERGES = {
 class Orders(NamedTuple):
     """[variants, groups], unless marked."""
 
-    lenders: NDArray[np.int64]
+    donors: NDArray[np.int64]
     mirrored: NDArray[np.bool_]
     side_shifts: NDArray[np.float64]
     distance_shifts: NDArray[np.float64]
@@ -86,11 +86,11 @@ def _orders(
     parameters: OrderingParameters,
     random: np.random.Generator,
 ) -> Orders:
-    count, (languages, groups, choices) = len(substrates), parameters.lenders.shape
+    count, (languages, groups, choices) = len(substrates), parameters.donors.shape
     shape, each_variant = (count, groups), (count, 1)
     # [variants, clause | noun phrase]
-    borrowed = random.random((count, 2)) < settings.borrowing
-    models = np.where(borrowed, random.integers(languages, size=(count, 2)), substrates[:, None])
+    from_other = random.random((count, 2)) < settings.borrowing
+    models = np.where(from_other, random.integers(languages, size=(count, 2)), substrates[:, None])
     reversed_ = random.random((count, 2)) < settings.mirroring
     harmonic = random.random(count) < _HARMONY
     models[harmonic, 1], reversed_[harmonic, 1] = models[harmonic, 0], reversed_[harmonic, 0]
@@ -98,8 +98,8 @@ def _orders(
     domains = classes.nominal.astype(np.int64)
     strays = random.random(shape) < 2 * settings.straying * random.random(each_variant)
     chosen = np.where(strays, random.integers(languages, size=shape), models[:, domains])
-    lenders = parameters.lenders[chosen, np.arange(groups), random.integers(choices, size=shape)]
-    lenders = np.where(chosen == substrates[:, None], chosen, lenders)
+    donors = parameters.donors[chosen, np.arange(groups), random.integers(choices, size=shape)]
+    donors = np.where(chosen == substrates[:, None], chosen, donors)
     mirrored = np.where(strays, random.random(shape) < settings.mirroring, reversed_[:, domains])
     reluctance = [classes.named(*_RARELY_MIRRORED), classes.named(*_SOMETIMES_MIRRORED)]
     mirrored &= random.random(shape) < np.select(reluctance, [0.12, 0.4], 0.95)
@@ -112,7 +112,7 @@ def _orders(
         settings.jitter * random.random(each_variant) * random.normal(size=shape) for _ in range(2)
     )
     return Orders(
-        lenders,
+        donors,
         mirrored,
         2 * side_noise,
         1.4 * distance_noise,
@@ -124,22 +124,22 @@ def _orders(
 def _edits(
     count: int, settings: VariantSettings, classes: Classes, random: np.random.Generator
 ) -> Edits:
-    shape, chance = (count, len(classes.relations)), settings.dropping
+    shape, probability = (count, len(classes.relations)), settings.dropping
     drops = np.where(
         classes.named(*_FUNCTION_WORDS),
-        _rates(chance, 1.5, shape, random),
-        _rates(0.7 * chance, 0.9, shape, random),
+        _rates(probability, 1.5, shape, random),
+        _rates(0.7 * probability, 0.9, shape, random),
     )
-    terseness = _rates(1.4 * chance, 0.8, (count, 1), random)
+    terseness = _rates(1.4 * probability, 0.8, (count, 1), random)
     drops = np.maximum(drops, terseness * classes.named(*_PHRASES))
-    drops[:, classes.named("punct")] = random.random((count, 1)) < 0.4 * chance
+    drops[:, classes.named("punct")] = random.random((count, 1)) < 0.4 * probability
     merged_into = np.tile(np.arange(len(TAGS), dtype=np.uint8), (count, 1))
     for tag, others in _MERGES.items():
         for other in others:
             merged_into[random.random(count) < settings.merging, TAG_INDEX[tag]] = TAG_INDEX[other]
     return Edits(
         drops,
-        _rates(chance, 1, count, random),
+        _rates(probability, 1, count, random),
         merged_into,
         _rates(1, 1.4, merged_into.shape, random),
         _rates(settings.tag_noise, 0.3, count, random),
@@ -149,10 +149,10 @@ def _edits(
 
 
 def _rates(
-    chance: float | NDArray[np.float64],
+    probability: float | NDArray[np.float64],
     most: float,
     shape: int | tuple[int, ...],
     random: np.random.Generator,
 ) -> NDArray[np.float64]:
-    """Zero, or with some chance a rate up to `most`. One above 1 makes "always" a common case."""
-    return (random.random(shape) < chance) * random.uniform(0, most, shape)
+    """With this probability a rate up to `most`, else 0. One above 1 makes "always" common."""
+    return (random.random(shape) < probability) * random.uniform(0, most, shape)

@@ -56,10 +56,10 @@ def make_token_table(
     for language, span, part in projective.parts():
         members = classes.of_words[span]
         stays = fixed[members]
-        chance = expit(parameters.log_odds[language, members])
+        p_right = expit(parameters.log_odds[language, members])
         usual = parameters.distances[language, members, part.right.astype(np.int64)]
         distances = _real_distances(part, usual, random) - usual * ~stays
-        words[span] = _laid_out(part, members, stays, chance, distances)
+        words[span] = _laid_out(part, members, stays, p_right, distances)
         np.add.at(labels, (classes.contexts[members[~stays]], part.trees.relations[~stays]), 1)
     arguments = classes.named("nsubj", "obj", "dobj", "iobj")[classes.groups]
     return TokenTable(
@@ -78,7 +78,7 @@ def _laid_out(
     projective: ProjectivizedTrees,
     members: NDArray[np.uint16],
     stays: NDArray[np.bool_],
-    chance: NDArray[np.float32],
+    p_right: NDArray[np.float32],
     distances: NDArray[np.float64],
 ) -> NDArray[np.void]:
     trees, right = projective.trees, projective.right
@@ -92,8 +92,8 @@ def _laid_out(
     words["right"], words["origin"] = right, projective.origins
     words["motion"] = np.select([_hinged(projective), stays], [HINGED, STAYS], FREE)
     words["is_comma"] = separators(trees) & trees.labelled("punct")
-    words["least_draw"] = np.where(right, 0, chance)
-    words["draw_range"] = np.where(right, chance, 1 - chance)
+    words["least_draw"] = np.where(right, 0, p_right)
+    words["draw_range"] = np.where(right, p_right, 1 - p_right)
     words["distance"] = distances
     return words[order]
 

@@ -1,4 +1,4 @@
-"""Gaps shaped like a table's own, in which to train the imputer."""
+"""Masks of missing values, shaped like a table's own gaps, with which to train the imputer."""
 
 import numpy as np
 
@@ -15,9 +15,9 @@ def training_masks(
     """
     whole_chapters = np.tile(~siblings, (count, 1))
     lacking = np.flatnonzero(~known[:, feature])
-    borrowed = known[random.choice(lacking, count)] if len(lacking) else whole_chapters
+    of_others = known[random.choice(lacking, count)] if len(lacking) else whole_chapters
     # From nothing to, in one case of six, everything.
     scattered = random.random(whole_chapters.shape) < random.uniform(0, 1.2, (count, 1))
-    masks = np.vstack([whole_chapters, borrowed, scattered])
+    masks = np.vstack([whole_chapters, of_others, scattered])
     masks[:, feature] = False
     return masks
