@@ -170,6 +170,22 @@ def test_a_store_follows_the_objects_that_it_is_made_from(artificial, tmp_path):
     assert stored("objects", trees | {"aa~bb@V": [padded.replace("NOUN", "PRON")]})[0] == 1
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"treebanks": []}, "treebanks cannot be a list"),
+        ({"treebanks": {}}, "treebanks is empty"),
+        ({"treebanks": {"aa": [["NOUN"]]}}, "aa has no trees"),
+        ({"extras": ["tag_pairs"]}, "Choose from short, tag-pairs"),
+        ({"synthetic": "some"}, "synthetic cannot be 'some'"),
+    ],
+)
+def test_a_faulty_argument_makes_no_store(options, message, artificial, tmp_path):
+    with pytest.raises(TyposcopeError, match=message):
+        typoscope.featurize(**{"treebanks": artificial} | options, out=tmp_path / "a", workers=0)
+    assert not (tmp_path / "a").exists()
+
+
 def test_known_values(cut_down_data, tmp_path):
     (file := tmp_path / "known.csv").write_text("language,85A,13A\nfao,Postpositions,2\n")
     expected = impute("fao", known=file, data=cut_down_data)

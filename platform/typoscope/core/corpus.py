@@ -31,15 +31,7 @@ class Corpus:
     @staticmethod
     def from_tags(sentences: Iterable[Sequence[str]]) -> "Corpus":
         """From sentences such as `["DET", "NOUN"]`, `[("a", "DET")]` or `"a/DET cat/NOUN"`."""
-        _, kept = split_tokens(sentences)
-        tags = [tag for sentence in kept for tag in sentence]
-        if unknown := sorted(set(tags) - set(TAG_INDEX)):
-            paths = len(tags) == len(kept) and all("." in tag for tag in unknown)
-            raise TyposcopeError(_NO_CORPUS if paths else not_universal(unknown))
-        return Corpus(
-            np.array([TAG_INDEX[tag] for tag in tags], np.uint8),
-            starts_of(np.array([len(sentence) for sentence in kept if sentence], np.int64)),
-        )
+        return corpus_with_forms(sentences)[0]
 
     @property
     def words(self) -> int:
@@ -139,23 +131,28 @@ class Treebank(Corpus):
         return digest.hexdigest()
 
 
-def split_tokens(sentences: Iterable[Sequence[str]]) -> tuple[list[str], list[list[str]]]:
-    """Every word's form, which may be "", and each sentence's tags. White space is no word."""
-    forms, tags = list[str](), list[list[str]]()
+def corpus_with_forms(sentences: Iterable[Sequence[str]]) -> tuple[Corpus, list[str]]:
+    """As `Corpus.from_tags`, with each word's form, which may be "". White space is no word."""
+    forms, tags, lengths = list[str](), list[str](), list[int]()
     try:
         split = [text.split() if isinstance(text, str) else list(text) for text in sentences]
         first = islice(chain.from_iterable(split), 200)
         tag_of = tag_reader([token if isinstance(token, str) else token[-1] for token in first])
         for sentence in split:
-            tags.append([])
+            lengths.append(0)
             for token in sentence:
                 is_text = isinstance(token, str)
                 if (tag := tag_of(token if is_text else token[-1])).upper() != "SPACE":
                     forms.append(form_of(token, tag) if is_text else str(token[0]))
-                    tags[-1].append(tag.upper())
+                    tags.append(tag.upper())
+                    lengths[-1] += 1
     except (TypeError, AttributeError, IndexError, KeyError) as error:
         raise TyposcopeError(_NO_CORPUS) from error
-    return forms, tags
+    if unknown := sorted(set(tags) - set(TAG_INDEX)):
+        paths = len(tags) == len(lengths) and all("." in tag for tag in unknown)
+        raise TyposcopeError(_NO_CORPUS if paths else not_universal(unknown))
+    starts = starts_of(np.array([length for length in lengths if length], np.int64))
+    return Corpus(np.array([TAG_INDEX[tag] for tag in tags], np.uint8), starts), forms
 
 
 def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:

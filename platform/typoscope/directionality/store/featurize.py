@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from typoscope.core.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError, require_choice
 from typoscope.datasets.download import folder_or_data_set
 from typoscope.directionality.statistics.records import Extra
 from typoscope.directionality.store.filling import Featurized, fill_store
@@ -48,6 +48,10 @@ def featurize(
         workers: How many processes to use. By default one a core, and with 0 only this one.
         data: The folder of data sets. By default TYPOSCOPE_DATA, or else the user's cache.
     """
+    for extra in extras:
+        require_choice("An extra", extra, Extra)
+    if synthetic not in ("all", "none") and not isinstance(synthetic, int):
+        raise TyposcopeError(f"synthetic cannot be {synthetic!r}. Give 'all', 'none' or a number.")
     found, _ = find_sources(treebanks, split, data)
     orderings = None if orderings is None else folder_or_data_set(orderings, data)
     store = FeatureStore(out)

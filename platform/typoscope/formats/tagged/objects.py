@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from typoscope.core.corpus import Corpus, Treebank, split_tokens
+from typoscope.core.corpus import Corpus, Treebank, corpus_with_forms
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.formats.objects import as_frame, csv_file, text_file
 from typoscope.formats.storage import Address, Location, MemoryFile, is_address
@@ -54,9 +54,9 @@ def tagged_text_of(text: CorpusObject, name: str) -> TaggedText:
     sentences = _sentences(text, name)
     if file := _file(sentences, name):
         return read_tagged_text(file)
-    forms, tags = split_tokens(sentences)
+    corpus, forms = corpus_with_forms(sentences)
     require_words(len(forms), [name])
-    return TaggedText(Corpus.from_tags(tags), lambda start, end: forms[start:end])
+    return TaggedText(corpus, lambda start, end: forms[start:end])
 
 
 def treebank_of(trees: CorpusObject, name: str) -> Treebank:
