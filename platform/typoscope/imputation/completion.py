@@ -91,7 +91,7 @@ def _updated(
 ) -> Probabilities:
     """One language's probabilities, by Bayes' rule for the observed features.
 
-    The other features are predicted from draws of those, and so inherit their unconfidence.
+    The other features are predicted from draws of those, and so inherit their uncertainty.
     """
     counts, posterior, random = imputer.counts, prior.copy(), np.random.default_rng(0)
     draws = np.repeat(language.values, _DRAWS, axis=0)

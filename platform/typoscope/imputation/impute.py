@@ -97,7 +97,9 @@ def _prediction(corpus: "Address | CorpusObject | Prediction") -> "Prediction":
     from typoscope.prediction.predict import predict
     from typoscope.prediction.results import Prediction
 
-    given = corpus if isinstance(corpus, list) else [corpus]
+    if isinstance(corpus, Prediction):
+        corpus = [corpus]
+    given = corpus if isinstance(corpus, list) else []
     predictions = [item for item in given if isinstance(item, Prediction)] or predict(corpus)
     if len(predictions) > 1:
         name = corpus if is_address(corpus) else "corpus"
