@@ -1,13 +1,16 @@
 """Match the segments of a text with those of its translation."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
+from statistics import median
 
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.parallel_text import ParallelText
 from typoscope.formats.parallel.lengths import pair_by_length
 from typoscope.formats.parallel.segments import Segment, Side, numbered
+from typoscope.formats.parallel.verses import same_chapter
+
+_Passage = tuple[list[int], list[int]]  # the numbers of its segments on each side
 
 
 def pair(text: Side, translation: Side) -> ParallelText:
@@ -21,7 +24,8 @@ def pair(text: Side, translation: Side) -> ParallelText:
     if not _share_keys(text, translation):
         text, translation = _by_position(text, translation)
     ids, texts, translations, sentences = [], [], [], []
-    for own, other in _passages(text.segments, translation.segments):
+    passages = _passages(text.segments, translation.segments)
+    for own, other in _with_merged_verses(passages, (text.segments, translation.segments)):
         lengths = (
             [len(side.segments[number].text) for number in numbers]
             for side, numbers in ((text, own), (translation, other))
@@ -93,8 +97,8 @@ def _by_position(text: Side, translation: Side) -> tuple[Side, Side]:
     )
 
 
-def _passages(own: list[Segment], other: list[Segment]) -> Iterator[tuple[list[int], list[int]]]:
-    """The numbers of the segments on each side that are linked by keys, where both have text."""
+def _passages(own: list[Segment], other: list[Segment]) -> list[_Passage]:
+    """Those segments with text that are linked by keys. A passage may be on one side only."""
     parents: dict[str, str] = {}
 
     def root(key: str) -> str:
@@ -107,9 +111,39 @@ def _passages(own: list[Segment], other: list[Segment]) -> Iterator[tuple[list[i
         for key in segment.keys[1:]:
             if (later := root(key)) != (first := root(segment.keys[0])):
                 parents[later] = first
-    passages: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    passages: dict[str, _Passage] = defaultdict(lambda: ([], []))
     for side, segments in enumerate((own, other)):
         for number, segment in enumerate(segments):
             if segment.text:
                 passages[root(segment.keys[0])][side].append(number)
-    return filter(all, passages.values())
+    return list(passages.values())
+
+
+def _with_merged_verses(
+    passages: list[_Passage], sides: tuple[list[Segment], list[Segment]]
+) -> list[_Passage]:
+    """The passages that both sides have.
+
+    A Bible that lacks a verse has often translated it with the one before. So a verse that is on
+    one side only joins that one, for as long as this brings the two sides' lengths closer.
+    """
+    paired = [passage for passage in passages if all(passage)]
+    if len(paired) in (0, len(passages)):
+        return paired
+
+    def length(passage: _Passage, side: int) -> int:
+        return sum(len(sides[side][number].text) for number in passage[side])
+
+    for side, segments in enumerate(sides):
+        alone = {number for passage in passages if not all(passage) for number in passage[side]}
+        scale = median(length(passage, side) / length(passage, 1 - side) for passage in paired)
+        for passage in paired:
+            numbers = passage[side]
+            while (after := numbers[-1] + 1) in alone and same_chapter(
+                segments[after - 1].keys[0], segments[after].keys[0]
+            ):
+                own, expected = length(passage, side), scale * length(passage, 1 - side)
+                if own * (own + len(segments[after].text)) >= expected**2:
+                    break
+                numbers.append(after)
+    return paired

@@ -46,6 +46,10 @@ def referenced_verses(reference: str) -> tuple[str, ...]:
     return ()
 
 
+def same_chapter(key: str, other: str) -> bool:
+    return bool(_REFERENCE.fullmatch(key)) and key.partition(":")[0] == other.partition(":")[0]
+
+
 def keys_of(identifier: str) -> tuple[str, ...]:
     """The verses that an ID names, or else the ID itself."""
     return referenced_verses(identifier) or (identifier,)
