@@ -96,7 +96,8 @@ def _words(sentence: _Unit, chain: list[_Level]) -> list[GlossedWord] | None:
         return list(map(word_of, grouped(map(cell, units))))
     words = (
         word_of(
-            list(map(cell, unit.parts[lowest.name])) or [Cell(form, chain[1].value(unit, "glosses"))],
+            list(map(cell, unit.parts[lowest.name]))
+            or [Cell(form, chain[1].value(unit, "glosses"))],
             form,
             chain[1].value(unit, "classes"),
         )

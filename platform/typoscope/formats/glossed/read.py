@@ -85,7 +85,7 @@ def _read(source: Address, language: str | None) -> _Sentences:
             yield from cldf.data_set_sentences(place, language)
             return
         if place.is_folder():
-            files = list(filter(_is_glossed_file, _candidates(place)))
+            files = [file for file in _candidates(place) if _is_glossed_file(file)]
     size = 0
     for file in files:
         size += len(text := read_document(file))

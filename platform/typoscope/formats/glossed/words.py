@@ -12,8 +12,8 @@ BOUNDARIES = "-="
 _BOUNDARY = re.compile(r"([-=])[-=]*")
 _SPELLINGS = str.maketrans("\u2010\u2011\ua78a\u2e17", "--==")  # of hyphens and equals signs
 _NO_GLOSS = re.compile(r"[*?_]*")  # as Toolbox, annotators and CoNLL-U write it
-# Some corpora give a cell to the start of each clause, and to each argument that is not said.
-_UNSPOKEN = re.compile(r"#\w*|[0∅Ø](_.*)?|")
+# Some corpora give a cell to the edges of each clause, and to each argument that is not said.
+_UNSPOKEN = re.compile(r"[#%]\w*|[0∅Ø](_.*)?|")
 
 
 class Cell(NamedTuple):
@@ -29,7 +29,7 @@ def is_punctuation(form: str) -> bool:
 
 
 def morphemes_of(cells: Sequence[Cell]) -> tuple[Morpheme, ...]:
-    """Those of one word. A cell with a boundary at its edge, as `-PL` has, is an affix or clitic."""
+    """Those of one word. A cell with a boundary at its edge, such as `-PL`, is bound."""
     morphemes: list[Morpheme] = []
     pending = ""
     for cell in cells:
