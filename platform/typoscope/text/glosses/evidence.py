@@ -1,0 +1,155 @@
+"""From glossed text to evidence of its word order."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from typoscope.core.corpus import Corpus, starts_of
+from typoscope.core.errors import TyposcopeError
+from typoscope.core.glossed_text import GlossedText
+from typoscope.core.tags import TAG_INDEX
+from typoscope.directionality.word_order import CLAUSE_ORDERS, VALUES
+from typoscope.formats.tag_maps import TagMap, unknown_classes
+from typoscope.text import english
+from typoscope.text.analysis import Analysis
+from typoscope.text.evidence import RELATIONS, Arcs, Evidence, Examples
+from typoscope.text.glosses import morphology
+from typoscope.text.glosses.arcs import Arc, Projector, TaggedSentence, shown_arcs
+from typoscope.text.glosses.lexemes import describe_lexemes
+from typoscope.text.glosses.links import link
+from typoscope.text.glosses.tagging import Tagger
+from typoscope.text.glosses.tokens import PUNCTUATION, Token, tokenise
+
+logger = logging.getLogger(__name__)
+
+_FEWEST_GLOSSED = 0.5  # of a sentence's words
+
+_Sighting = tuple[int, int, tuple[int, ...], float]  # value, sentence, places, weight
+
+
+def gloss_evidence(text: GlossedText, tag_map: TagMap | None = None) -> Evidence:
+    """Sentences in which most words have no gloss are left out.
+
+    The parts of an example are the dependent and its head; for 81A the subject, object and verb.
+    """
+    usable = [
+        (written, tokens, sentence.translation)
+        for (written, tokens), sentence in zip(
+            tokenise(text.sentences), text.sentences, strict=True
+        )
+        if _is_glossed(tokens)
+    ]
+    if not usable:
+        raise TyposcopeError(
+            f"{text.name}: in every sentence, most words have no gloss. Gloss more of them, or use "
+            "--translation or --raw."
+        )
+    texts, sentences, translations = map(list, zip(*usable, strict=True))
+    words = {token.word for tokens in sentences for token in tokens}
+    lexemes, in_english = describe_lexemes({word.lexeme for word in words if word.lexeme})
+
+    links: list[list[list[int]]] = [[[] for _ in tokens] for tokens in sentences]
+    analysis = (
+        english.analyse(translations) if in_english and english.is_english(translations) else None
+    )
+    if analysis:
+        links = link(sentences, lexemes, analysis)
+    translated = _translated_tags(links, analysis)
+
+    tagger = Tagger(sentences, translated, lexemes, tag_map or TagMap())
+    if unknown := tagger.unknown_classes():
+        logger.warning(
+            "%s: %s Until then, their glosses decide.", text.name, unknown_classes(unknown)
+        )
+    own = {word: tagger.categories(word) for word in words}
+    tagged = [
+        TaggedSentence(tokens, tagger.tags(tokens, tags), [own[token.word] for token in tokens])
+        for tokens, tags in zip(sentences, translated, strict=True)
+    ]
+    projector = Projector(analysis) if analysis else None
+    arcs = [
+        _arcs(sentence, linked, projector) for sentence, linked in zip(tagged, links, strict=True)
+    ]
+    corpus = Corpus(
+        np.array([TAG_INDEX[tag] for sentence in tagged for tag in sentence.tags], np.uint8),
+        starts_of(np.array(list(map(len, sentences)))),
+    )
+    return Evidence(
+        sentences=texts,
+        translations=translations if any(translations) else None,
+        words=corpus.words,
+        arcs=_packed(arcs),
+        examples=_examples(tagged, arcs),
+        tags=corpus,
+    )
+
+
+def _is_glossed(tokens: Sequence[Token]) -> bool:
+    hosts = [word for word, _ in tokens if word is not PUNCTUATION and not word.clitic]
+    glossed = sum(word.is_glossed or bool(word.word_class) for word in hosts)
+    return glossed >= max(_FEWEST_GLOSSED * len(hosts), 1)
+
+
+def _translated_tags(
+    links: list[list[list[int]]], analysis: Analysis | None
+) -> list[list[int | None]]:
+    """The tag on which each token's matches agree."""
+    tags = analysis.trees.tags.tolist() if analysis else []
+    # A translation may make a name of Rabbit or the Sun, and only the gloss tells.
+    tags = [TAG_INDEX["NOUN"] if tag == TAG_INDEX["PROPN"] else tag for tag in tags]
+    found = ([{tags[word] for word in words} for words in linked] for linked in links)
+    return [[min(agreed) if len(agreed) == 1 else None for agreed in row] for row in found]
+
+
+def _arcs(
+    sentence: TaggedSentence, links: list[list[int]], projector: Projector | None
+) -> list[Arc]:
+    """At most one for each dependent: the surest, and one that shows a feature before others."""
+    arcs = [*shown_arcs(sentence), *(projector.arcs(sentence, links) if projector else ())]
+    ranked = sorted(arcs, key=lambda arc: (arc.feature is not None, arc.weight))
+    return sorted({arc.dependent: arc for arc in ranked if arc.relation in RELATIONS}.values())
+
+
+def _packed(arcs: list[list[Arc]]) -> Arcs:
+    flat = [arc for sentence in arcs for arc in sentence]
+    return Arcs(
+        np.repeat(np.arange(len(arcs), dtype=np.int32), list(map(len, arcs))),
+        np.array([RELATIONS.index(arc.relation) for arc in flat], np.uint8),
+        np.array([arc.dependent > arc.head for arc in flat], np.float32),
+        np.array([arc.weight for arc in flat], np.float32),
+    )
+
+
+def _examples(sentences: list[TaggedSentence], arcs: list[list[Arc]]) -> dict[str, Examples]:
+    found: Mapping[str, list[_Sighting]] = defaultdict(list)
+    for number, own in enumerate(arcs):
+        for dependent, head, _, feature, weight in own:
+            if feature:
+                found[feature].append((int(dependent > head), number, (dependent, head), weight))
+        objects = {arc.head: arc for arc in own if arc.feature == "83A"}
+        for subject in own:
+            if subject.feature == "82A" and (arc := objects.pop(subject.head, None)):
+                places = subject.dependent, arc.dependent, arc.head
+                order = "".join(part for _, part in sorted(zip(places, "SOV", strict=True)))
+                weight = min(subject.weight, arc.weight)
+                found["81A"].append((CLAUSE_ORDERS.index(order), number, places, weight))
+    for feature, seen in morphology.sightings(sentences).items():
+        found[feature].extend((*sighting, 1.0) for sighting in seen)
+    examples = {}
+    for feature, values in (VALUES | morphology.VALUES).items():
+        if found[feature]:
+            value, numbers, places_of, weights = zip(*found[feature], strict=True)
+            spans = [
+                [sentences[number].tokens[place].span for place in parts]
+                for number, parts in zip(numbers, places_of, strict=True)
+            ]
+            examples[feature] = Examples(
+                values,
+                np.array(value, np.uint8),
+                np.array(numbers, np.int32),
+                np.array(spans, np.int32),
+                np.array(weights, np.float32),
+            )
+    return examples
