@@ -4,10 +4,8 @@ description: >
 then: [quickstart-embeddings]
 data:
   treebanks: artificial
-folds:
-  - [artificial01, artificial02, artificial03, artificial04]
-  - [artificial05, artificial06, artificial07, artificial08]
-  - [artificial09, artificial10, artificial11, artificial12]
+# These families share their endings, but not their word order.
+folds: {by: family, count: 3, relatives: keep}
 test: [artificial13, artificial14, artificial15, artificial16]
 systems:
   constant:

@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from typoscope.directionality.measure import MeasuredRelation, Measurement, measure
     from typoscope.directionality.store.featurize import featurize
     from typoscope.directionality.store.filling import Featurized
+    from typoscope.embeddings.export import export
     from typoscope.formats.storage import Location
     from typoscope.galactic.synthesize import SyntheticTreebank, synthesize
     from typoscope.imputation.impute import impute
@@ -67,7 +68,6 @@ if TYPE_CHECKING:
     from typoscope.probing.probe import probe
     from typoscope.probing.results import FamilyResult, FeatureResult, ProbeResult
     from typoscope.probing.scores import Difference
-    from typoscope.runtime.recorded import export
     from typoscope.runtime.ui import ui
 
 _MODULES = {
@@ -90,7 +90,7 @@ _MODULES = {
     "ProbeResult": "probing.results",
     "Results": "core.results",
     "SyntheticTreebank": "galactic.synthesize",
-    "export": "runtime.recorded",
+    "export": "embeddings.export",
     "featurize": "directionality.store.featurize",
     "fetch": "datasets.download",
     "impute": "imputation.impute",

@@ -117,7 +117,7 @@ def test_a_job_starts_from_a_run_or_a_file_and_probes_only_what_it_covers(
 
 @pytest.mark.parametrize(
     ("override", "message"),
-    [("task=parsing", "choose from asjp, g2p"), ("task=lm", "kind language_model")],
+    [("task=parsing", "Choose from asjp, g2p"), ("task=lm", "kind language_model")],
 )
 def test_a_task_and_its_network_must_agree(override, message):
     with pytest.raises(TyposcopeError, match=message):

@@ -11,7 +11,7 @@ from mlflow import MlflowClient
 
 from typoscope import run
 from typoscope.directionality.models import load_model
-from typoscope.runtime.recorded import recorded_model
+from typoscope.directionality.recorded import open_model
 
 JOB = """
 data: {treebanks: TREEBANKS, synthetic: none}
@@ -33,7 +33,7 @@ def finished(cluster, artificial, tmp_path_factory):
 @pytest.fixture
 def workspace(finished, tmp_path):
     folder = shutil.copytree(finished, tmp_path / "workspace")
-    recorded_model(f"models:/{NAME}/1", folder)  # which points the copy at its own files
+    open_model(f"models:/{NAME}/1", folder)  # which points the copy at its own files
     return folder
 
 
@@ -83,7 +83,7 @@ def test_a_rerun_gives_a_live_address_of_the_right_model(workspace, client, dama
     damage(client)
     address = address_after(workspace)
     np.testing.assert_array_equal(
-        recorded_model(address, workspace).arrays["right"],
+        open_model(address, workspace).arrays["right"],
         load_model(workspace / "results/job/model").arrays["right"],
     )
     (launch,), (final,) = runs(client, "launch"), runs(client, "final")
@@ -108,7 +108,7 @@ def test_no_run_points_at_the_weights_of_a_deleted_trial(workspace, client, tmp_
     addresses = [file.read_text().strip() for file in Path(folder).rglob("model-address.txt")]
     assert addresses == ([] if collected else [f"runs:/{trial.info.run_id}/fold-1/model"])
     for address in addresses:
-        np.testing.assert_array_equal(recorded_model(address, workspace).arrays["right"], weights)
+        np.testing.assert_array_equal(open_model(address, workspace).arrays["right"], weights)
 
 
 def test_an_embedding_job_registers_its_deleted_model_again(cluster, tmp_path):

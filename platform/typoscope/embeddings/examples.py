@@ -63,9 +63,11 @@ class Examples:
             name: pa.array([_JOINER.join(example[place]) for example in flat], pa.large_string())
             for place, name in enumerate(Example._fields)
         }
-        lengths = np.array([(len(each.source), len(each.target)) for each in flat], np.int32)
+        lengths = np.array([(len(item.source), len(item.target)) for item in flat], np.int32)
         return cls(
-            pa.table(columns), starts_of(np.array([len(each) for each in by_language])), lengths
+            pa.table(columns),
+            starts_of(np.array([len(examples) for examples in by_language])),
+            lengths,
         )
 
     def __len__(self) -> int:
@@ -86,11 +88,11 @@ class Examples:
             if row["values"]
         }
 
-    def draw(self, each: int, generator: np.random.Generator) -> NDArray[np.int64]:
-        """`each` rows from every language, repeating none until the language runs out."""
+    def draw(self, count: int, generator: np.random.Generator) -> NDArray[np.int64]:
+        """`count` rows from every language, repeating none until the language runs out."""
         sizes = np.diff(self.starts)
         rows = [
-            start + np.resize(generator.permutation(size), each)
+            start + np.resize(generator.permutation(size), count)
             for start, size in zip(self.starts, sizes, strict=False)
         ]
         return np.concatenate(rows)
@@ -103,7 +105,7 @@ class Examples:
         order = np.lexsort((target + 3 * generator.random(len(rows)), source))
         same_length = np.split(rows[order], np.flatnonzero(np.diff(source[order])) + 1)
         batches = [
-            part for each in same_length for part in np.array_split(each, -(-len(each) // size))
+            part for group in same_length for part in np.array_split(group, -(-len(group) // size))
         ]
         return [batches[index] for index in generator.permutation(len(batches))]
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.neural import autocast, best_device, seeded
+from typoscope.core.plugins import CodeName
 from typoscope.core.vectors import LanguageVectors
 from typoscope.embeddings.alphabet import Alphabet
 from typoscope.embeddings.examples import Batch, Example, Examples
@@ -20,7 +21,7 @@ from typoscope.embeddings.networks.language_model import LanguageModel
 from typoscope.embeddings.networks.seq2seq import Seq2Seq
 from typoscope.embeddings.networks.tagger import Tagger
 from typoscope.embeddings.settings import EmbeddingSettings
-from typoscope.embeddings.tasks import load_task
+from typoscope.embeddings.tasks import TASKS, Task, load_task
 from typoscope.formats.model_files import Arrays, ModelFormat
 from typoscope.formats.storage import Address, Location
 
@@ -34,7 +35,7 @@ _NETWORKS: dict[str, type[TaskNetwork]] = {
 
 @dataclass(frozen=True, eq=False)
 class EmbeddingModel:
-    task: str
+    task: Task
     settings: EmbeddingSettings
     languages: tuple[str, ...]
     network: TaskNetwork
@@ -42,7 +43,7 @@ class EmbeddingModel:
     @classmethod
     def untrained(
         cls,
-        task: str,
+        task: Task | str,
         settings: EmbeddingSettings,
         train: Examples,
         start: LanguageVectors,
@@ -53,14 +54,16 @@ class EmbeddingModel:
             network = kind(
                 settings.network, kind.make_alphabets(settings.network, train), start.values
             )
-        return cls(task, settings, start.languages, network.to(best_device()))
+        return cls(load_task(task), settings, start.languages, network.to(best_device()))
 
     @classmethod
-    def load(cls, folder: Address) -> Self:
-        return FORMAT.read(folder, cls._stored)
+    def load(cls, folder: Address, *, code: CodeName = None) -> Self:
+        """A user's task needs its `code` named, unless this process has already run it."""
+        return FORMAT.read(folder, lambda about, arrays: cls._stored(about, arrays, code))
 
     @classmethod
-    def _stored(cls, about: dict[str, Any], arrays: Arrays) -> Self:
+    def _stored(cls, about: dict[str, Any], arrays: Arrays, code: CodeName) -> Self:
+        task = TASKS.restored("task", about, code)
         settings = EmbeddingSettings(**about["settings"])
         alphabets = {name: Alphabet(symbols) for name, symbols in about["alphabets"].items()}
         weights = {name: torch.tensor(array) for name, array in arrays.items()}
@@ -68,16 +71,20 @@ class EmbeddingModel:
             start = weights["languages.weight"].numpy()
             network = _NETWORKS[settings.network.kind](settings.network, alphabets, start)
         network.load_state_dict(weights)
-        return cls(about["task"], settings, tuple(about["languages"]), network.to(best_device()))
+        return cls(task, settings, tuple(about["languages"]), network.to(best_device()))
 
     def save(self, folder: Location) -> None:
         about = {
-            "task": self.task,
+            **TASKS.stored("task", self.task),
             "settings": self.settings.model_dump(mode="json"),
             "languages": self.languages,
-            "alphabets": {name: each.symbols for name, each in self.network.alphabets.items()},
+            "alphabets": {
+                name: alphabet.symbols for name, alphabet in self.network.alphabets.items()
+            },
         }
-        FORMAT.write(folder, about, {name: each.numpy() for name, each in self.weights().items()})
+        FORMAT.write(
+            folder, about, {name: weight.numpy() for name, weight in self.weights().items()}
+        )
 
     def weights(self) -> dict[str, torch.Tensor]:
         return {name: value.cpu().clone() for name, value in self.network.state_dict().items()}
@@ -93,13 +100,13 @@ class EmbeddingModel:
             for batch in self._batches(examples, rows):
                 losses = self.network.losses(batch).float().cpu().numpy()
                 np.add.at(totals[0], batch.languages, losses)
-                np.add.at(totals[1], batch.languages, [len(each.target) for each in batch.examples])
+                np.add.at(totals[1], batch.languages, [len(item.target) for item in batch.examples])
         return float(np.mean(totals[0] / totals[1]))
 
     def accuracies(self, examples: Examples, *, shuffle: int | None = None) -> NDArray[np.float64]:
         """[languages] The task's score. With a seed in `shuffle`, each language has another's
         embedding, which shows how much the network relies on them."""
-        count, score = len(self.languages), load_task(self.task).score
+        count, score = len(self.languages), self.task.score
         stand_in = np.arange(count)
         if shuffle is not None:
             order = np.random.default_rng(shuffle).permutation(count)
@@ -124,15 +131,14 @@ class EmbeddingModel:
             raise TyposcopeError(
                 f"The model has no language {language!r}. Choose from {listing(self.languages)}."
             )
-        task = load_task(self.task)
-        example = Example(task.parse(text), (), features.split(";") if features else ())
+        example = Example(self.task.parse(text), (), features.split(";") if features else ())
         if not example.source:
             return ""
         with self._evaluating():
             (output,) = self.network.predict(
                 Batch(np.array([self.languages.index(language)]), [example])
             )
-        return task.show(output)
+        return self.task.show(output)
 
     def _batches(self, examples: Examples, rows: NDArray[np.int64]) -> Iterator[Batch]:
         size = 2 * self.settings.training.batch_size

@@ -18,9 +18,8 @@ class Iteration:
 
 
 def best_iteration(history: Sequence[Iteration]) -> int:
-    losses = [
-        math.inf if math.isnan(each.validation_loss) else each.validation_loss for each in history
-    ]
+    measured = (iteration.validation_loss for iteration in history)
+    losses = [math.inf if math.isnan(loss) else loss for loss in measured]
     return losses.index(min(losses))
 
 
@@ -41,7 +40,7 @@ class TrainingRecord:
 
     def history(self) -> list[Iteration]:
         file = self.folder / "history.json"
-        return [Iteration(**each) for each in json.loads(file.read())] if file.exists() else []
+        return [Iteration(**row) for row in json.loads(file.read())] if file.exists() else []
 
     def is_finished(self, settings: TrainingSettings) -> bool:
         if not (history := self.history()):
@@ -57,6 +56,6 @@ class TrainingRecord:
         (self.folder / snapshot_file(number)).write(vectors.to_parquet())
         self.checkpoint(number).write(checkpoint)
         (self.folder / "history.json").write(
-            json.dumps([asdict(each) for each in history]).encode()
+            json.dumps([asdict(iteration) for iteration in history]).encode()
         )
         self.checkpoint(number - 1).delete()

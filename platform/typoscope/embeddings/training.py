@@ -16,6 +16,7 @@ from typoscope.embeddings.examples import Examples, TaskData
 from typoscope.embeddings.model import EmbeddingModel
 from typoscope.embeddings.record import Iteration, TrainingRecord, best_iteration
 from typoscope.embeddings.settings import EmbeddingSettings
+from typoscope.embeddings.tasks import Task
 
 _MAX_GRADIENT = 5.0
 _VALIDATION_ITEMS = 5000  # about this many in all, and the same number from each language
@@ -23,7 +24,7 @@ _VALIDATION_ITEMS = 5000  # about this many in all, and the same number from eac
 
 def train_iteration(
     record: TrainingRecord,
-    task: str,
+    task: Task | str,
     settings: EmbeddingSettings,
     data: TaskData,
     start: LanguageVectors,
@@ -32,8 +33,8 @@ def train_iteration(
     """Add the next iteration to a record; to an empty one, iteration 0 as well."""
     model = EmbeddingModel.untrained(task, settings, data.train, start, seed)
     optimizer = _optimizer(model)
-    each = -(-_VALIDATION_ITEMS // len(data.languages))
-    validation = np.unique(data.validation.draw(each, np.random.default_rng(seed)))
+    per_language = -(-_VALIDATION_ITEMS // len(data.languages))
+    validation = np.unique(data.validation.draw(per_language, np.random.default_rng(seed)))
     history = record.history()
     if history:
         _restore(model, optimizer, record.checkpoint(len(history) - 1).read())

@@ -39,7 +39,7 @@ class ModelFormat:
                 "the `model` folder among a job's results, or an address such as models:/NAME/1."
             )
         try:
-            description = json.loads((place / _DESCRIPTION).read())
+            description = description_of(place)
             if description["format"] != self.name:
                 raise ValueError(f"its format is {description['format']}, not {self.name}")
             return build(description, safetensors.numpy.load((place / _WEIGHTS).read()))
@@ -48,6 +48,10 @@ class ModelFormat:
                 f"{place}: cannot read this model: {error}. Give a model that a job wrote, or "
                 "upgrade typoscope if a newer version wrote it."
             ) from error
+
+
+def description_of(folder: Location) -> dict[str, Any]:
+    return json.loads((folder / _DESCRIPTION).read())
 
 
 def has_model(folder: Location) -> bool:

@@ -7,8 +7,8 @@ from os import PathLike
 
 from typoscope.core.corpus import Corpus
 from typoscope.core.errors import TyposcopeError
-from typoscope.directionality.models import SHIPPED, load_model
-from typoscope.directionality.models.predictor import Predictor
+from typoscope.directionality.models import SHIPPED
+from typoscope.directionality.recorded import open_model
 from typoscope.formats.outputs import noting_inputs
 from typoscope.formats.storage import Address, Location, legible
 from typoscope.formats.tagged.text import read_corpus
@@ -35,7 +35,7 @@ def predict(
     for the model's hidden layer on each corpus, as word2vec text.
     """
     found = [entry for number, corpus in enumerate(corpora, 1) for entry in _read(corpus, number)]
-    predictor = _load(model or SHIPPED, workspace)
+    predictor = open_model(model or SHIPPED, workspace)
     if write_vectors is not None:
         from typoscope.formats.vectors.output import vector_output
 
@@ -80,11 +80,3 @@ def _keys(corpora: Sequence[str]) -> tuple[str, ...]:
     stems = (Location.of(each).plain_name.partition(".")[0] for each in corpora)
     keys = tuple(re.sub(r"^UD_([^-]+).*", r"\1", stem) for stem in stems)
     return keys if len(set(keys) - {""}) == len(keys) else tuple(map(legible, corpora))
-
-
-def _load(model: Address, workspace: "Address | None") -> Predictor:
-    if not str(model).startswith(("models:/", "runs:/")):
-        return load_model(model)
-    from typoscope.runtime.recorded import recorded_model
-
-    return recorded_model(str(model), workspace)

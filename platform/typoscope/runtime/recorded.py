@@ -1,27 +1,47 @@
-"""Read back what MLflow holds: models by address, and a run's language vectors."""
+"""Read back what MLflow holds: models by address, and runs' files."""
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import mlflow.artifacts
 from mlflow import MlflowClient
 from mlflow.entities import Run
 
 from typoscope.core.errors import TyposcopeError, listing
-from typoscope.core.vectors import SNAPSHOTS, LanguageVectors, snapshot_file, snapshot_step
-from typoscope.directionality.models import load_model
-from typoscope.directionality.models.predictor import Predictor
 from typoscope.formats.storage import Address
 from typoscope.runtime.isolation import environment
-from typoscope.runtime.tracking import BEST_STEP, connect, explaining
+from typoscope.runtime.tracking import ROLE, connect, explaining
 from typoscope.runtime.workspace import Workspace
 
+Model = TypeVar("Model")
 
-def recorded_model(address: str, workspace: "Address | None") -> Predictor:
-    """Load `models:/NAME/VERSION`, `models:/NAME@ALIAS` or `runs:/ID/PATH`. No stored code runs."""
+_FINALS = f"tags.`{ROLE}` = 'final' and attributes.status = 'FINISHED'"
+_NEWEST = ["attributes.end_time DESC"]
+
+
+@dataclass(frozen=True)
+class RecordedRun:
+    client: MlflowClient
+    id: str
+    tags: Mapping[str, str]
+
+    def files(self, folder: str) -> list[str]:
+        return [file.path for file in self.client.list_artifacts(self.id, folder)]
+
+    def read(self, path: str) -> bytes:
+        with tempfile.TemporaryDirectory() as scratch:
+            return Path(self.client.download_artifacts(self.id, path, scratch)).read_bytes()
+
+
+def recorded_model(
+    address: str, workspace: "Address | None", load: Callable[[str], Model]
+) -> Model:
+    """`load` reads a copy of the folder at an MLflow address. The stored script is not run."""
     with _reading(workspace) as client, tempfile.TemporaryDirectory() as scratch:
         # MLflow looks up a version's files through its global setting.
         with environment({"MLFLOW_TRACKING_URI": client.tracking_uri}):
@@ -32,56 +52,37 @@ def recorded_model(address: str, workspace: "Address | None") -> Predictor:
                 registry_uri=client.tracking_uri,
             )
         try:
-            return load_model(folder)
+            return load(folder)
         except TyposcopeError as error:
             raise TyposcopeError(str(error).replace(folder, address)) from error
 
 
-def export(
-    run: str, *, step: int | None = None, workspace: "Address | None" = None
-) -> LanguageVectors:
-    """A run's language vectors at a step, by default the one that it kept.
+@contextmanager
+def recorded_runs(name: str, workspace: "Address | None") -> Iterator[list[RecordedRun]]:
+    """The runs that a name or ID may mean, the last to end first.
 
-    `run` is an MLflow run's ID or name, or a job's name for its latest run with vectors.
+    A job or a launch stands for its final runs.
     """
-    with _reading(workspace) as client, tempfile.TemporaryDirectory() as scratch:
-        for found in _runs_called(client, run):
-            files = client.list_artifacts(found.info.run_id, SNAPSHOTS)
-            if steps := sorted(snapshot_step(file.path) for file in files):
-                break
-        else:
-            raise TyposcopeError(
-                f"No run called {run!r} has language vectors. Give the ID or name of the final run "
-                "of a model with a hidden layer, such as hand-final, or its job's name."
-            )
-        if step is not None and step not in steps:
-            raise TyposcopeError(
-                f"{run} has no vectors at step {step}. Choose from {listing(steps)}."
-            )
-        kept = int(found.data.tags.get(BEST_STEP, steps[-1]))
-        file = snapshot_file(kept if step is None else step)
-        local = client.download_artifacts(found.info.run_id, file, scratch)
-        return LanguageVectors.from_parquet(Path(local).read_bytes(), f"{run}: {file}")
+    with _reading(workspace) as client:
+        runs = _runs_called(client, name)
+        if runs and runs[0].data.tags.get(ROLE) == "launch":
+            query = f"{_FINALS} and tags.`mlflow.parentRunId` = '{runs[0].info.run_id}'"
+            runs = client.search_runs([runs[0].info.experiment_id], query, order_by=_NEWEST)
+        yield [RecordedRun(client, run.info.run_id, run.data.tags) for run in runs]
 
 
 def _runs_called(client: MlflowClient, name: str) -> list[Run]:
-    """The runs that a name may mean, the last to end first."""
     if not re.fullmatch(r"[\w .-]+", name):  # Anything else would be read as part of the query.
         return []
-    experiments = {each.name: each.experiment_id for each in client.search_experiments()}
-    newest = ["attributes.end_time DESC"]
+    experiments = {job.name: job.experiment_id for job in client.search_experiments()}
     if name in experiments:
-        return client.search_runs(
-            [experiments[name]],
-            "tags.`typoscope.role` = 'final' and attributes.status = 'FINISHED'",
-            order_by=newest,
-        )
+        return client.search_runs([experiments[name]], _FINALS, order_by=_NEWEST)
     everywhere = list(experiments.values())
     if by_id := client.search_runs(everywhere, f"attributes.run_id = '{name}'"):
         return by_id
-    named = client.search_runs(everywhere, f"attributes.run_name = '{name}'", order_by=newest)
-    if len({each.info.experiment_id for each in named}) > 1:
-        ids = listing(each.info.run_id for each in named)
+    named = client.search_runs(everywhere, f"attributes.run_name = '{name}'", order_by=_NEWEST)
+    if len({run.info.experiment_id for run in named}) > 1:
+        ids = listing(run.info.run_id for run in named)
         raise TyposcopeError(f"Several jobs have a run called {name}. Give one of the IDs {ids}.")
     return named
 

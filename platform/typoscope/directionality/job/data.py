@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from typoscope.core.corpus import Treebank
-from typoscope.core.errors import TyposcopeError
+from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.progress import track
 from typoscope.core.typology import Typology
-from typoscope.datasets.artificial import write_artificial_treebanks
-from typoscope.datasets.download import locate
+from typoscope.datasets.artificial import LANGUAGES, family_of, write_artificial_treebanks
+from typoscope.datasets.download import fetch, locate
+from typoscope.datasets.families import treebank_families
+from typoscope.datasets.glottolog import Glottolog
 from typoscope.datasets.wals import read_wals
+from typoscope.directionality.job.folds import FoldRule
 from typoscope.directionality.job.schema import DirectionalityJob
 from typoscope.directionality.sizes import MAX_LENGTH, MIN_SENTENCES, require_evidence
 from typoscope.formats.storage import Address, Location
@@ -67,6 +70,26 @@ def read_job_data(
     wals = job.release and job.release.wals
     typology = read_wals(locate(wals, data=data)) if wals else None
     return JobData(treebanks, test, orderings, retagged, accuracy, names, typology)
+
+
+def read_families(job: DirectionalityJob, rule: FoldRule, data: "Address | None") -> dict[str, str]:
+    """The family of each real treebank in the job's folder: the job's own, or else Glottolog's."""
+    typed = {code: family for family, codes in job.families.items() for code in codes}
+    if job.data.treebanks == ARTIFICIAL:
+        return {code: typed.get(code, family_of(code)) for code in LANGUAGES}
+    folder = locate(job.data.treebanks, data=data)
+    real = [files for files in find_treebanks(folder) if files.kind == "real"]
+    choose_real(real, [*typed, *job.train, *job.test], folder)  # It refuses a misspelt code.
+    rest = [files for files in real if files.code not in typed]
+    families = {files.code: "" for files in rest} | typed
+    if any(files.code not in rule.exclude for files in rest):
+        families |= treebank_families(rest, Glottolog(fetch("glottolog", data=data)))
+    if unknown := [code for code in families if not families[code] and code not in rule.exclude]:
+        raise TyposcopeError(
+            f"{folder}: Glottolog gives no family for {listing(unknown)}. Give one in the job, as "
+            f"in `families: {{Uralic: [{unknown[0]}]}}`, or name the treebank in folds.exclude."
+        )
+    return families
 
 
 def _retag(

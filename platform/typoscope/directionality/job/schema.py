@@ -2,29 +2,39 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
+    BeforeValidator,
     Field,
     NonNegativeInt,
     PositiveInt,
     StringConstraints,
     ValidationInfo,
+    field_serializer,
     field_validator,
     model_validator,
 )
 
-from typoscope.core.errors import listing
+from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.settings import Settings
 from typoscope.directionality.gold import Labels
+from typoscope.directionality.job.folds import FoldRule, language_of
 from typoscope.directionality.models.registry import AnyModel
 from typoscope.directionality.settings import CombinationSettings
+from typoscope.formats.storage import Address
 from typoscope.formats.treebanks import Split
 from typoscope.jobs.schema import Job, Name, Search
+
+if TYPE_CHECKING:
+    from typoscope.runtime.workspace import Workspace
 
 Licence = Literal["CC BY 4.0", "CC BY-SA 3.0", "CC BY-SA 4.0", "public domain"]
 Code = Annotated[str, StringConstraints(pattern=r"^[^~@]+$")]
 Folds = tuple[Annotated[tuple[Code, ...], Field(min_length=1)], ...]
+# A job's `folds` is a list or a rule, and each is read into a field of its own.
+_LISTED = BeforeValidator(lambda folds: () if isinstance(folds, Mapping) else folds)
+_RULE = BeforeValidator(lambda folds: folds if isinstance(folds, Mapping) else None)
 
 
 class Data(Settings):
@@ -78,8 +88,10 @@ class DirectionalityJob(Job):
     relations: Labels = "subtypes"
     families: dict[str, tuple[Code, ...]] = Field(default_factory=dict)
     """Languages that are only ever held out together. A fold may name a family."""
-    folds: Folds = ()
+    folds: Annotated[Folds, _LISTED] = ()
     """Training languages, in the groups that cross-validation holds out in turn."""
+    fold_rule: Annotated[FoldRule | None, _RULE] = Field(None, alias="folds", exclude=True)
+    """Until `prepared` applies it, `folds` is empty."""
     train: tuple[Code, ...] = ()
     """Training languages that are never held out."""
     test: tuple[Code, ...] = ()
@@ -109,6 +121,23 @@ class DirectionalityJob(Job):
         systems = self.systems.values()
         return any(system.synthetic and system.model.reads_galaxy for system in systems)
 
+    def prepared(self, workspace: "Workspace", data: "Address | None") -> Self:
+        """The job with its folds and families listed, if a rule stood for them."""
+        if self.fold_rule is None:
+            return self
+        from typoscope.directionality.job.data import read_families
+
+        families = read_families(self, self.fold_rule, data)
+        apart = [*self.train, *self.test]
+        folds, members = self.fold_rule.apply(families, apart, self.split_languages)
+        listed = {"folds": tuple(map(tuple, folds)), "families": members, "fold_rule": None}
+        job = self.model_copy(update=listed)
+        try:
+            job._check_languages()
+        except ValueError as error:
+            raise TyposcopeError(f"{self.name}, with its folds by family: {error}.") from error
+        return job
+
     def searches(self) -> Mapping[tuple[str, ...], System]:
         return {("systems", name): system for name, system in self.systems.items()}
 
@@ -124,21 +153,30 @@ class DirectionalityJob(Job):
         families = earlier.data.get("families", {})
         return tuple(tuple(c for key in fold for c in families.get(key, [key])) for fold in folds)
 
+    @field_serializer("folds")
+    def _as_written(self, folds: Folds) -> Any:
+        return self.fold_rule.model_dump(mode="json") if self.fold_rule else folds
+
     @property
     def main_system(self) -> str:
         return list(self.systems)[-1]
 
     @model_validator(mode="after")
     def _languages_are_held_out(self) -> Self:
-        if len(self.folds) < 2 and not self.train:
+        if len(self.folds) < 2 and not self.train and not self.fold_rule:
             raise ValueError("give at least two `folds`, or languages to `train` on")
+        if not self.fold_rule:
+            self._check_languages()
+        return self
+
+    def _check_languages(self) -> None:
         uses = Counter([*self.listed_languages, *self.test])
         if repeated := [code for code, count in uses.items() if count > 1]:
             raise ValueError(
                 f"each language belongs to one fold or to test, unlike {listing(repeated)}"
             )
         groups = (*self.folds, self.train, self.test)
-        places = Counter(name for group in groups for name in {c.partition("_")[0] for c in group})
+        places = Counter(name for group in groups for name in set(map(language_of, group)))
         if split := sorted(n for n, k in places.items() if k > 1 and n not in self.split_languages):
             raise ValueError(
                 f"treebanks of {listing(split)} are in different folds, or in both training and "
@@ -147,33 +185,38 @@ class DirectionalityJob(Job):
         for family, codes in self.families.items():
             if sum(not set(codes).isdisjoint(group) for group in groups) > 1:
                 raise ValueError(f"the family {family} is split. Keep it in one fold")
-        return self
+        if self.release:
+            self._check_licences()
+
+    def _check_licences(self) -> None:
+        licensed = Counter(self.training_languages)
+        if odd := licensed - Counter(self.listed_languages):
+            raise ValueError(f"list a licensed treebank once, and in a fold, unlike {listing(odd)}")
+        if sum(not licensed.keys().isdisjoint(fold) for fold in self.folds) < 2:
+            raise ValueError("a release needs licensed treebanks in at least two folds")
 
     @model_validator(mode="after")
     def _release_can_be_made(self) -> Self:
         if self.release is None:
             return self
-        main, licensed = self.systems[self.main_system], Counter(self.training_languages)
+        main = self.systems[self.main_system]
         main.model.check_release(main.search.space if main.search else ())
         if not main.final:
             raise ValueError("a release's last system must be `final`")
         if self.relations != "universal" or self.test:
             raise ValueError("a release has `relations: universal`, and no `test`")
-        if odd := licensed - Counter(self.listed_languages):
-            raise ValueError(f"list a licensed treebank once, and in a fold, unlike {listing(odd)}")
-        if sum(not licensed.keys().isdisjoint(fold) for fold in self.folds) < 2:
-            raise ValueError("a release needs licensed treebanks in at least two folds")
         return self
 
     @model_validator(mode="after")
     def _systems_fit_the_job(self) -> Self:
         if unknown := {name for pair in self.comparisons for name in pair} - set(self.systems):
             raise ValueError(f"comparisons name {listing(sorted(unknown))}, which is not a system")
-        if self.tagger_sentences and (self.relations == "tag_pairs" or not self.folds):
+        has_folds = self.folds or self.fold_rule
+        if self.tagger_sentences and (self.relations == "tag_pairs" or not has_folds):
             raise ValueError("tagger_sentences needs folds, and relations other than tag_pairs")
         earlier: dict[str, System] = {}
         for name, system in self.systems.items():
-            if not self.folds and (system.search or not system.final):
+            if not has_folds and (system.search or not system.final):
                 raise ValueError(f"{name} needs folds, to search or to be scored without `final`")
             try:
                 system.model.check_relations(self.relations)

@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.languages import match_languages
+from typoscope.core.plugins import MANUAL
 from typoscope.core.typology import Typology
 from typoscope.core.vectors import LanguageVectors
 from typoscope.datasets.artificial import (
@@ -20,12 +22,12 @@ from typoscope.datasets.download import fetch, locate
 from typoscope.datasets.glottolog import read_lineages
 from typoscope.datasets.language_data import load_vectors
 from typoscope.datasets.wals import read_wals
-from typoscope.embeddings.examples import Examples, TaskData
+from typoscope.embeddings.examples import Examples, Splits, TaskData
+from typoscope.embeddings.export import export
 from typoscope.embeddings.job.schema import RANDOM, RUN_PREFIX, EmbeddingJob
-from typoscope.embeddings.tasks import load_task
+from typoscope.embeddings.tasks import Task
 from typoscope.jobs.launch import Launch
 from typoscope.jobs.schema import ARTIFICIAL
-from typoscope.runtime.recorded import export
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ class JobData:
 
 
 def read_job_data(job: EmbeddingJob, launch: Launch) -> JobData:
-    task = load_task(job.task)
+    task = job.task
     if job.data == ARTIFICIAL:
         write_artificial_treebanks(folder := launch.workspace / ARTIFICIAL)
         typology = artificial_typology()
@@ -52,17 +54,18 @@ def read_job_data(job: EmbeddingJob, launch: Launch) -> JobData:
             name: (family_of(name), name) for name in LANGUAGES
         }
     else:
-        folder = locate(job.data or task.data_set, data=launch.data)
+        folder = locate(job.data or str(task.data_set), data=launch.data)
         typology = read_wals(fetch("wals", data=launch.data))
         lineages = read_lineages(fetch("glottolog", data=launch.data))
     given = None if job.start == RANDOM else _given_vectors(job.start, launch, typology)
     read = task.read(folder, job.seed)
+    _check_items(task, read)
     splits = {code: parts for code, parts in read.items() if all(parts)}
     if len(splits) < 2:
+        layout = f"like the data set {task.data_set}" if task.data_set else "as the task reads it"
         raise TyposcopeError(
             f"{folder}: the task {job.task} needs two languages with enough data, and found "
-            f"{len(splits)}. Give a folder laid out like the data set {task.data_set}; see "
-            "docs/embeddings.md."
+            f"{len(splits)}. Give a folder laid out {layout}; see docs/embeddings.md."
         )
     if small := sorted(read.keys() - splits.keys()):
         logger.info("Left out for having too few items: %s.", listing(small))
@@ -73,6 +76,26 @@ def read_job_data(job: EmbeddingJob, launch: Launch) -> JobData:
     return JobData(
         TaskData(languages, train, validation), test, start, probed, size, typology, lineages
     )
+
+
+def _check_items(task: Task, read: object) -> None:
+    """A user's task may give what no network can read."""
+    if not task.user_code:
+        return
+    if not isinstance(read, Mapping) or not all(isinstance(s, Splits) for s in read.values()):
+        raise TyposcopeError(f"{task}: read must return Splits by language code; see {MANUAL}.")
+    for code, splits in read.items():
+        for item in chain(*splits):
+            symbols = (*item.source, *item.target, *item.features)
+            if not item.source or not item.target:
+                fault = "has no source or no target"
+            elif not all(isinstance(s, str) and s and "\t" not in s for s in symbols):
+                fault = "has a symbol that is empty, is not text or holds a tab"
+            elif task.network != "seq2seq" and len(item.source) != len(item.target):
+                fault = f"needs a target symbol for each of its source's, to train a {task.network}"
+            else:
+                continue
+            raise TyposcopeError(f"{task}: the item {item} of {code} {fault}. Leave it out.")
 
 
 def _given_vectors(start: str, launch: Launch, typology: Typology) -> LanguageVectors:

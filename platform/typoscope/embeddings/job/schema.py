@@ -5,13 +5,13 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
-from typoscope.core.errors import listing
 from typoscope.core.languages import language_code
 from typoscope.core.settings import Settings
 from typoscope.datasets.wals import Area
 from typoscope.embeddings.settings import EmbeddingSettings
-from typoscope.embeddings.tasks import load_task, task_names
+from typoscope.embeddings.tasks import AnyTask
 from typoscope.jobs.schema import Job, Search
+from typoscope.probing.classifiers import AnyClassifier, NearestNeighbour
 
 Language = Annotated[str, AfterValidator(lambda key: language_code(key))]
 
@@ -27,6 +27,7 @@ class ShortSearch(Search):
 class Probing(Settings):
     area: Area = "all"
     """The WALS features that the task should teach."""
+    classifier: AnyClassifier = NearestNeighbour()
     seeds: int = Field(default=3, ge=1, le=100)
     similarities: tuple[tuple[Language, Language], ...] = ()
     """Pairs of languages whose similarity is plotted over training."""
@@ -35,7 +36,7 @@ class Probing(Settings):
 
 
 class EmbeddingJob(Job):
-    task: str
+    task: AnyTask
     data: str | None = None
     """A data set's name, a folder, or `artificial`. By default, the task's own data set."""
     start: str = "ostling2017_l1"
@@ -53,8 +54,8 @@ class EmbeddingJob(Job):
 
     @model_validator(mode="after")
     def _network_suits_the_task(self) -> Self:
-        if self.task not in task_names():
-            raise ValueError(f"there is no task {self.task!r}; choose from {listing(task_names())}")
-        if (needed := load_task(self.task).network) != self.model.network.kind:
+        if not self.data and not self.task.data_set:
+            raise ValueError(f"the task {self.task} has no data set of its own, so set `data`")
+        if (needed := self.task.network) != self.model.network.kind:
             raise ValueError(f"the task {self.task} needs a network of the kind {needed}")
         return self

@@ -97,7 +97,7 @@ class Seq2Seq(TaskNetwork):
         sources = [example.source for example in batch.examples]
         characters = self.source(self.tensor(self.alphabets["source"].encode(sources, ends=True)))
         memory, (last, _) = self.encoder(self.with_language(characters, batch))
-        features = self.alphabets["features"].encode([each.features for each in batch.examples])
+        features = self.alphabets["features"].encode([item.features for item in batch.examples])
         summary = self.summary(torch.cat(tuple(last), -1)).tanh()
         guide = torch.cat([self.features(self.tensor(features)).sum(1), summary], -1)
         copies = self.tensor(self.alphabets["target"].encode(sources, ends=True))

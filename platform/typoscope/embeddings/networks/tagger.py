@@ -77,9 +77,9 @@ class Tagger(TaskNetwork):
 
     def _scores(self, batch: Batch) -> Tensor:
         # Each distinct word of the batch is spelt out once.
-        words = sorted(dict.fromkeys(w for each in batch.examples for w in each.source), key=len)
+        words = sorted(dict.fromkeys(w for item in batch.examples for w in item.source), key=len)
         number = {word: place for place, word in enumerate(words)}
-        places = np.array([[number[word] for word in each.source] for each in batch.examples])
+        places = np.array([[number[word] for word in item.source] for item in batch.examples])
         cuts = [
             0,
             *np.searchsorted([len(word) for word in words], _GROUPS[:-1], "right"),

@@ -1,12 +1,12 @@
-"""The tasks that fine-tune language embeddings. Each is a module here that defines `TASK`."""
+"""The tasks that fine-tune language embeddings."""
 
-import pkgutil
 import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from importlib import import_module
-from typing import Literal
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Annotated, ClassVar, Literal
 
+from typoscope.core.errors import TyposcopeError
+from typoscope.core.plugins import MANUAL, Pluggable, Registry
 from typoscope.embeddings.examples import Splits
 from typoscope.formats.storage import Location
 
@@ -18,32 +18,60 @@ def letters(text: str) -> str:
     return unicodedata.normalize("NFD", " ".join(text.split()))
 
 
-def as_text(symbols: Symbols) -> str:
-    return unicodedata.normalize("NFC", "".join(symbols))
-
-
-def exact_match(gold: Symbols, predicted: Symbols) -> tuple[int, int]:
-    return int(list(gold) == list(predicted)), 1
-
-
 def matching_symbols(gold: Symbols, predicted: Symbols) -> tuple[int, int]:
     return sum(a == b for a, b in zip(gold, predicted, strict=True)), len(gold)
 
 
-@dataclass(frozen=True)
-class Task:
-    data_set: str  # its name in the catalogue
-    network: Literal["seq2seq", "tagger", "language_model"]
-    read: Callable[[Location, int], dict[str, Splits]]  # a folder and a seed, to items by language
-    measure: str  # what task_accuracy means
-    score: Callable[[Symbols, Symbols], tuple[int, int]]  # points won, and points to be had
-    parse: Callable[[str], Symbols] = letters  # a user's input as a source
-    show: Callable[[Symbols], str] = as_text  # an output as text
+class Task(Pluggable):
+    """Items to learn, and how answers are scored. A subclass's fields are its settings."""
+
+    data_set: ClassVar[str | None] = None
+    """The data set that it reads by default."""
+    network: ClassVar[Literal["seq2seq", "tagger", "language_model"]] = "seq2seq"
+    measure: ClassVar[str] = "the share of answers that are exactly right"
+    """What task_accuracy means."""
+
+    def __str__(self) -> str:
+        return self.kind
+
+    @abstractmethod
+    def read(self, folder: Location, seed: int) -> Mapping[str, Splits]:
+        """Items by language code."""
+
+    def score(self, gold: Symbols, predicted: Symbols) -> tuple[int, int]:
+        """Points won, and points to be had."""
+        return int(list(gold) == list(predicted)), 1
+
+    def parse(self, text: str) -> Symbols:
+        """A user's input as a source."""
+        return letters(text)
+
+    def show(self, symbols: Symbols) -> str:
+        """An output as text."""
+        return unicodedata.normalize("NFC", "".join(symbols))
 
 
-def task_names() -> list[str]:
-    return sorted(module.name for module in pkgutil.iter_modules(__path__))
+def _settings_class(named: object) -> type[Task]:
+    if not isinstance(named, type) or not issubclass(named, Task):
+        raise TyposcopeError(f"it is not a subclass of typoscope.extend.Task; see {MANUAL}")
+    return named
 
 
-def load_task(name: str) -> Task:
-    return import_module(f"{__name__}.{name}").TASK
+TASKS = Registry(
+    "task",
+    "typoscope.tasks",
+    {
+        "asjp": "typoscope.embeddings.tasks.asjp:Reconstruction",
+        "g2p": "typoscope.embeddings.tasks.g2p:GraphemeToPhoneme",
+        "inflection": "typoscope.embeddings.tasks.inflection:Inflection",
+        "lm": "typoscope.embeddings.tasks.lm:LanguageModelling",
+        "pos": "typoscope.embeddings.tasks.pos:Tagging",
+    },
+    _settings_class,
+    bare=True,
+)
+AnyTask = Annotated[Task, TASKS]
+
+
+def load_task(task: Task | str) -> Task:
+    return TASKS.settings(task)

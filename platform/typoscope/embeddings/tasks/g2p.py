@@ -1,5 +1,7 @@
 """Grapheme-to-phoneme conversion (§5.1), on WikiPron."""
 
+from typing import Literal
+
 from rapidfuzz.distance import Levenshtein
 
 from typoscope.datasets.word_lists import read_wikipron
@@ -8,10 +10,6 @@ from typoscope.embeddings.tasks import Symbols, Task, letters
 from typoscope.formats.storage import Location
 
 _GOES_ON = "+"
-
-
-def _spelling(word: str) -> str:
-    return letters(word.lower())
 
 
 def _in_parts(phones: Symbols) -> list[str]:
@@ -23,26 +21,29 @@ def _in_parts(phones: Symbols) -> list[str]:
     ]
 
 
-def _phones(parts: Symbols) -> str:
-    return "".join(p[1:] if len(p) > 1 and p[0] == _GOES_ON else f" {p}" for p in parts).strip()
+class GraphemeToPhoneme(Task):
+    kind: Literal["g2p"] = "g2p"
 
+    data_set = "wikipron"
+    measure = "1 minus the phone error rate"
 
-def _read(folder: Location, seed: int) -> dict[str, Splits]:
-    return {
-        code: split_by_source(
-            (Example(_spelling(word), _in_parts(phones)) for word, phones in words),
-            f"{code} {seed}",
-            most_held_out=100,
-        )
-        for code, words in read_wikipron(folder).items()
-    }
+    def read(self, folder: Location, seed: int) -> dict[str, Splits]:
+        return {
+            code: split_by_source(
+                (Example(self.parse(word), _in_parts(phones)) for word, phones in words),
+                f"{code} {seed}",
+                most_held_out=100,
+            )
+            for code, words in read_wikipron(folder).items()
+        }
 
+    def score(self, gold: Symbols, predicted: Symbols) -> tuple[int, int]:
+        wanted = self.show(gold).split()
+        return len(wanted) - Levenshtein.distance(wanted, self.show(predicted).split()), len(wanted)
 
-def _score(gold: Symbols, predicted: Symbols) -> tuple[int, int]:
-    wanted = _phones(gold).split()
-    return len(wanted) - Levenshtein.distance(wanted, _phones(predicted).split()), len(wanted)
+    def parse(self, text: str) -> Symbols:
+        return letters(text.lower())
 
-
-TASK = Task(
-    "wikipron", "seq2seq", _read, "1 minus the phone error rate", _score, _spelling, _phones
-)
+    def show(self, symbols: Symbols) -> str:
+        parts = (p[1:] if len(p) > 1 and p[0] == _GOES_ON else f" {p}" for p in symbols)
+        return "".join(parts).strip()

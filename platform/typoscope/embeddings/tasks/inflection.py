@@ -1,26 +1,29 @@
 """Morphological inflection (§6.1), on the CoNLL-SIGMORPHON 2017 task's own splits."""
 
+from typing import Literal
+
 from typoscope.datasets.word_lists import read_inflections
 from typoscope.embeddings.examples import Example, Splits
-from typoscope.embeddings.tasks import Task, exact_match, letters
+from typoscope.embeddings.tasks import Task, letters
 from typoscope.formats.storage import Location
 
 
-def _read(folder: Location, seed: int) -> dict[str, Splits]:
-    return {
-        code: Splits(
-            *(
-                [
-                    Example(letters(lemma), letters(form), tags.split(";"))
-                    for lemma, form, tags in rows
-                ]
-                for rows in parts
+class Inflection(Task):
+    kind: Literal["inflection"] = "inflection"
+
+    data_set = "sigmorphon2017"
+    measure = "the share of forms that are exactly right"
+
+    def read(self, folder: Location, seed: int) -> dict[str, Splits]:
+        return {
+            code: Splits(
+                *(
+                    [
+                        Example(letters(lemma), letters(form), tags.split(";"))
+                        for lemma, form, tags in rows
+                    ]
+                    for rows in parts
+                )
             )
-        )
-        for code, parts in read_inflections(folder).items()
-    }
-
-
-TASK = Task(
-    "sigmorphon2017", "seq2seq", _read, "the share of forms that are exactly right", exact_match
-)
+            for code, parts in read_inflections(folder).items()
+        }
