@@ -50,7 +50,7 @@ def test_her_settings_are_typed_and_behave_like_ours(example):
     ("override", "message"),
     [
         ("model.alpah=1", "no setting systems.ridge.model.alpah. Did you mean alpha"),
-        ("model.alpha=-1", "alpha is -1: Input should be greater than 0"),
+        ("model.alpha=-1", "alpha is '-1': Input should be greater than 0"),
         ("search.space={sentenses: {grid: [1]}}", "Did you mean sentences"),
         ("model.kind=my_modle.py:Ridge", "there is no file .*her work/my_modle.py"),
         ("model.kind=my_model.py:Rigde", "defines no Rigde. Choose from .*Ridge"),

@@ -72,7 +72,8 @@ def test_an_edit_retrains_her_model_alone_and_reaches_rays_workers(
     results, folder, artificial, tmp_path, cluster
 ):
     def fits():
-        return {file: file.stat().st_mtime_ns for file in tmp_path.glob("workspace/**/fit.json")}
+        found = tmp_path.glob("workspace/**/fit.json")  # MLflow's artifacts hold copies.
+        return {file: file.stat().st_mtime_ns for file in found if "artifacts" not in file.parts}
 
     shutil.copytree(folder.parent, tmp_path, dirs_exist_ok=True)
     before, file = fits(), tmp_path / "hers/my_model.py"

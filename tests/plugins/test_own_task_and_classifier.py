@@ -79,7 +79,7 @@ def test_a_built_in_task_is_still_written_as_its_name():
 
 def test_every_way_to_give_a_classifier_gives_scikit_learns_answers(folder):
     assert accuracy(KNeighborsClassifier(1)) == accuracy("1nn")
-    named = {"kind": "sklearn.neighbors:KNeighborsClassifier", "n_neighbors": 1}
+    named = {"kind": "sklearn.neighbors:KNeighborsClassifier", "n_neighbors": "1"}
     assert accuracy(named) == accuracy("1nn")
     assert accuracy(f"{folder}/my_probe.py:Centroid") == accuracy(NearestCentroid())
     assert accuracy(NearestCentroid) != accuracy("1nn")

@@ -189,7 +189,7 @@ class Registry(Generic[PluggableT]):
         classes = [*map(self._built_in, self.built_in), *loaded]
         for settings_class in classes:
             settings_class.model_rebuild()
-        return {"anyOf": [handler(found.__pydantic_core_schema__) for found in classes]}
+        return handler(core_schema.union_schema([cls.__pydantic_core_schema__ for cls in classes]))
 
 
 def stored_code(description: Mapping[str, Any]) -> dict[str, UserCode]:

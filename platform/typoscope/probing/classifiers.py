@@ -1,13 +1,14 @@
 """The probes. Each takes a fold's training languages and predicts its test languages."""
 
 import inspect
+import json
 from abc import abstractmethod
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, create_model
+from pydantic import BeforeValidator, Field, create_model
 
 from typoscope.core.errors import TyposcopeError
 from typoscope.core.plugins import MANUAL, Pluggable, Registry
@@ -132,11 +133,22 @@ def _is_estimator(value: object) -> bool:
     return hasattr(value, "fit") and hasattr(value, "predict")
 
 
+def _as_json(value: object) -> object:
+    """A job file's values are text until a type reads them, and scikit-learn declares none."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return {"True": True, "False": False}.get(str(value), value)
+
+
+_Untyped = Annotated[Any, BeforeValidator(_as_json)]
+
+
 def _arguments(estimator: type) -> dict[str, Any]:
     """The constructor's arguments that a job can give, as pydantic's fields."""
     return {
         name: (
-            given.annotation if given.annotation in _SCALARS else Any,
+            given.annotation if given.annotation in _SCALARS else _Untyped,
             ... if given.default is given.empty else given.default,
         )
         for name, given in inspect.signature(estimator).parameters.items()
