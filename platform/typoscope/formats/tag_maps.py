@@ -12,7 +12,7 @@ from typoscope.core.tags import TAG_CODES, TAG_INDEX, TAGS
 from typoscope.formats.documents import tidy
 from typoscope.formats.storage import Address, Location
 
-MAX_BYTES = 2**24
+MAX_BYTES, _LONGEST_ROW = 2**24, 300
 
 # As Toolbox projects and FLEx's catalogue name them, in English, Spanish, Portuguese and French.
 # Those that mean different things to different people (p, pp, pr, prp, pos, int) are not here.
@@ -112,7 +112,7 @@ def _universal(tag: object) -> str | None:
 def _rows(file: Location) -> Iterator[tuple[str, str, object]]:
     first = True
     for number, line in file.read_lines(limit=MAX_BYTES):
-        row = _ROW.fullmatch(line.strip())
+        row = _ROW.fullmatch(line.strip()) if len(line) <= _LONGEST_ROW else None
         tag = row and _universal(row[3])
         comment = line.startswith("#") and not (row and tag and (row[1] or row[2]) == "#")
         if comment or not line.strip(",; \t") or line.startswith("sep="):

@@ -52,8 +52,9 @@ def elan_sentences(root: Element, name: str) -> list[GlossedSentence | None]:
         level for level in levels if any(level.value(unit, "glosses") for unit in level.units)
     ]
     if not glossed:
+        tiers = [tier for level in levels for tier in level.tiers]
         raise TyposcopeError(
-            f"{name}: no tier of glosses among {listing(t for x in levels for t in x.tiers)}. In "
+            f"{name}: no tier of glosses among {listing(tiers, most=30)}. In "
             "ELAN, name it `gloss` or `ge`, under the tier of words or morphemes that it glosses."
         )
     lowest = [level for level in glossed if all(other.above is not level for other in glossed)]

@@ -23,6 +23,7 @@ _RANKS = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
 _FLEX_TIER = re.compile(r"(?:.*_)?((?:phrase|word|morph)-[a-z]+)(?:-(.*))?")
+_ALIGNED = 0.7  # of the parts of the shorter line, which must start where one of the other does
 _TOKEN = re.compile(r"\S+")
 _PHRASE = re.compile(r"\S+(?:(?: +(?=[-=]\S)|(?<=\S[-=]) +)\S+)*")  # `a- b -c`
 
@@ -71,14 +72,15 @@ def _under(upper: str, lower: str, pattern: re.Pattern[str]) -> list[str] | None
     if "  " not in upper + lower:
         return None
     # Toolbox pads its columns to a number of bytes, and an editor to a number of characters.
-    for width in (lambda text: len(text.encode()), len):
-        starts, lower_starts = _starts(upper, pattern, width), _starts(lower, pattern, width)
-        if len({*starts} & {*lower_starts}) >= max(0.8 * min(len(above), len(below)), 1):
-            columns: list[list[str]] = [[] for _ in above]
-            for start, part in zip(lower_starts, below, strict=True):
-                columns[max(bisect_right(starts, start) - 1, 0)].append(part)
-            return list(map(" ".join, columns))
-    return None
+    widths: tuple[Callable[[str], int], ...] = (lambda text: len(text.encode()), len)
+    layouts = ([_starts(line, pattern, width) for line in (upper, lower)] for width in widths)
+    starts, lower_starts = max(layouts, key=lambda pair: len({*pair[0]} & {*pair[1]}))
+    if len({*starts} & {*lower_starts}) < max(_ALIGNED * min(len(above), len(below)), 1):
+        return None
+    columns: list[list[str]] = [[] for _ in above]
+    for start, part in zip(lower_starts, below, strict=True):
+        columns[max(bisect_right(starts, start) - 1, 0)].append(part)
+    return list(map(" ".join, columns))
 
 
 def _starts(line: str, pattern: re.Pattern[str], width: Callable[[str], int]) -> list[int]:

@@ -38,8 +38,10 @@ def is_glossed(source: Address) -> bool:
             place = Location.of(source)
             if _is_data_set(place):
                 return True
-            files = _candidates(place)[:_FILES_TRIED] if place.is_folder() else [place]
-            return any(map(_is_glossed_file, files))
+            files = _candidates(place) if place.is_folder() else [place]
+            # A treebank may keep the glossed text that it was made from.
+            treebanks = [file for file in files if file.plain_name.endswith(".conllu")]
+            return any(map(_is_glossed_file, (treebanks or files)[:_FILES_TRIED]))
     return False
 
 

@@ -8,13 +8,12 @@ from typoscope.core.errors import TyposcopeError, listing
 from typoscope.formats.documents import tidy
 from typoscope.formats.parallel.segments import Segment, Side, numbered, with_ranges
 from typoscope.formats.parallel.verses import keys_of, referenced_verses
+from typoscope.formats.storage import Location
 from typoscope.formats.tables import GAPS, MAX_TITLE_ROWS, Table, parse_table, plain_heading
 
 # Headings, best first.
-_IDS = (
-    "indexid", "sentid", "sentenceid", "segmentid", "verseid", "vref", "ref", "reference", "id",
-    "key", "index", "number", "line", "verse",
-)  # fmt: skip
+_SURE_IDS = ("indexid", "sentid", "sentenceid", "segmentid", "verseid", "vref", "id", "ref")
+_IDS = (*_SURE_IDS, "reference", "key", "index", "number", "line", "verse")
 _TEXTS = ("text", "primarytext", "sentence", "original", "versetext", "content", "source")
 _TRANSLATIONS = ("translation", "translatedtext", "english", "eng", "en", "target")
 _VERSE_PARTS = ("book", "chapter", "verse")
@@ -30,8 +29,8 @@ def read_keyed_table(text: str, name: str, *, translation: bool) -> Side | None:
     """
     lines = text.split("\n")
     top = list(islice(filter(_is_row, lines), _SAMPLE_LINES))
-    named_table = name.lower().removesuffix(".gz").endswith(".csv")
-    if named_table or any(_is_header(re.split(r"[\t;,|]", x)) for x in top[:MAX_TITLE_ROWS]):
+    headers = (re.split(r"[\t;,|]", line) for line in top[:MAX_TITLE_ROWS])
+    if Location(name).plain_name.lower().endswith(".csv") or any(map(_is_header, headers)):
         return _delimited(parse_table(text, name, is_header=_is_header), translation)
     # With no header, quotes are text: `paste` and `awk` write such files.
     starts = [_split(line) for line in top]
@@ -57,11 +56,15 @@ def _is_id(cell: str) -> bool:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    """A sentence with commas must not pass, so one familiar heading is not enough."""
+    """A sentence with commas must not pass, so a heading that is an everyday word needs others."""
+    if len(cells) < 2:
+        return False
     headings = [plain_heading(cell) for cell in cells]
     known = {*headings} & {*_IDS, *_TEXTS, *_TRANSLATIONS}
     short = all(len(cell) <= _LONGEST_HEADING for cell in cells)
-    return short and len(cells) > 1 and (len(known) > 1 or headings[0] in _IDS[:9])
+    prose = any(cell.startswith(" ") for cell in cells)
+    familiar = headings[0] in _SURE_IDS or (len(known) > 1 and not prose)
+    return short and familiar
 
 
 def _delimited(table: Table, translation: bool) -> Side:

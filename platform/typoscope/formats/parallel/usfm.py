@@ -9,7 +9,7 @@ from typoscope.formats.parallel.segments import Segment
 from typoscope.formats.parallel.verses import book_code, verse_keys
 
 _START = re.compile(r"^[ \t]*\\(?:id +\w{3}\b|c +\d+\s+\\|v +\d)", re.MULTILINE)
-_MARKER = re.compile(r"\\\+?([a-zA-Z]+)[\d-]*(?:-[se])?(\*?)|\\\*")
+_MARKER = re.compile(r"\\\+?([a-zA-Z]+)\d*(?:-[se\d])?(\*?)|\\\*")
 _VERSE = re.compile(r"\s*(\d{1,3})[a-z]?(?:\u200f?[-\u2013,](\d{1,3})[a-z]?)*\.?")
 _SAMPLE_CHARACTERS = 2**12
 

@@ -88,7 +88,7 @@ _ALSO_WORDS = ("All", "Ana", "Art", "Ben", "Des", "Dom", "Name", "Pot", "Sim", "
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # a comment, or a category with no form
 _SPELT_OUT = re.compile(r"^<[a-z ]+>$")  # <object marker>
 _PIECE = re.compile(r"[^\s.:_\\/;<>+~&|,()\[\]\"«»“”?!*=-]+")
-_PERSON = re.compile(r"([A-Za-z]{0,4})[0-4]{1,2}(?!st$|nd$|rd$|th$)([A-Za-z]{0,8})")
+_PERSON = re.compile(r"([A-Za-z]{0,4})[0-9]{1,2}(?!st$|nd$|rd$|th$)([A-Za-z]{0,8})")
 _NO_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]+")
 _TENSE_ENDING = re.compile(r".+(PAST|PST|FUT|PFV)")  # NARRPAST, RECPST
 
