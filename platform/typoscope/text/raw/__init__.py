@@ -1,0 +1,1 @@
+"""Word order from plain text alone."""

@@ -1,0 +1,99 @@
+"""What the model of plain text is trained on."""
+
+import numpy as np
+import pytest
+
+from typoscope.core.tags import TAGS
+from typoscope.directionality.word_order import PATTERNS
+from typoscope.galactic.variants.settings import VariantSettings
+from typoscope.text.evidence import RELATIONS
+from typoscope.text.raw.batches import Batches
+from typoscope.text.raw.settings import RawSettings, WritingSettings
+from typoscope.text.raw.spelling import Shape
+from typoscope.text.raw.statistics import Statistics
+from typoscope.text.raw.treebanks import read_written_treebank
+from typoscope.text.raw.writing import write
+
+FAITHFUL = WritingSettings(**dict.fromkeys(WritingSettings.model_fields, 0))
+SPANISH = """\
+1 La DET 2 det _
+2 casa NOUN 0 root _
+3-4 del _ _ _ _
+3 de ADP 5 case _
+4 el DET 5 det _
+5 Rey NOUN 2 nmod SpaceAfter=No
+6 . PUNCT 2 punct _
+"""
+
+
+def treebank_of(table, folder):
+    rows = (line.split() for line in table.splitlines())
+    template = "{}\t{}\t_\t{}\t_\t_\t{}\t{}\t_\t{}\n"
+    path = folder / "trees.conllu"
+    path.write_text("".join(template.format(*row) if row else "\n" for row in rows), "utf-8")
+    return read_written_treebank(path)
+
+
+def written(source, order=None, **changes):
+    order = np.arange(source.trees.words) if order is None else np.array(order)
+    trees, settings = source.trees.reorder(np.argsort(order)), FAITHFUL.model_copy(update=changes)
+    writing = write(trees, order, source, settings, np.random.default_rng(2))
+    words = np.split(writing.text.codes, writing.text.starts[1:-1])
+    return ["".join(map(chr, codes)) for codes in words], writing
+
+
+def test_a_treebank_is_written_as_its_text(tmp_path):
+    words, writing = written(treebank_of(SPANISH, tmp_path))
+    assert words == ["la", "casa", "del", "rey", ".", ""]
+    assert writing.tokens.tolist() == [0, 1, 2, 2, 3, 4]
+
+
+def test_reordering_keeps_clitics_and_does_not_move_the_opening_capital(tmp_path):
+    words, writing = written(treebank_of(SPANISH, tmp_path), [1, 0, 4, 3, 2, 5])
+    assert [len(word) for word in words] == [4, 2, 3, 3, 1, 0]
+    assert writing.tokens.tolist() == [0, 1, 2, 3, 3, 4]
+    assert [words[token] for token in np.flatnonzero(writing.text.shapes == Shape.CAPITAL)] == [
+        "rey"
+    ]
+
+
+def test_function_words_become_affixes_on_the_side_of_their_order(tmp_path):
+    source = treebank_of("1 go VERB 0 root _\n2 to ADP 3 case _\n3 town NOUN 1 obl _", tmp_path)
+    assert written(source, affixing=1)[0] == ["go", "totown", ""]
+    assert written(source, [2, 1, 0], affixing=1)[0] == ["townto", "go", ""]
+    assert written(source, reversing=1)[0] == ["og", "ot", "nwot", ""]
+
+
+def test_a_word_of_the_trees_may_be_several_written_words(tmp_path):
+    path = tmp_path / "trees.conllu"
+    path.write_text(
+        "1\tsinh viên\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\thọc\t_\tVERB\t_\t_\t0\troot\t_\t_\n",
+        "utf-8",
+    )
+    words, writing = written(read_written_treebank(path))
+    assert (words, writing.tokens.tolist()) == (["sinh", "vien", "hoc", ""], [0, 2])
+
+
+@pytest.mark.parametrize("real_orders", [0, 1])
+def test_targets_belong_to_their_words(tmp_path, monkeypatch, real_orders):
+    """Each kind of word has a length of its own, which stands in for its features."""
+    sentence = "1 nnn NOUN 2 nsubj _\n2 vvvv VERB 0 root _\n3 p ADP 4 case _\n4 oo NOUN 2 obl _\n\n"
+    kinds = {3: ("nsubj", "NOUN"), 4: ("root", "VERB"), 1: ("case", "ADP"), 2: ("obl", "NOUN")}
+    monkeypatch.setattr(Statistics, "of_words", lambda self, tokens: self._lengths[tokens, None])
+    variants = VariantSettings(words=400, relabelling=0, mirroring=0.5, tag_noise=1)
+    settings = RawSettings(
+        variants=variants, writing=FAITHFUL, real_orders=real_orders, batch_size=24, window=32
+    )
+    batch = next(iter(Batches({"xx": treebank_of(30 * sentence, tmp_path)}, settings, 0)))
+
+    lengths = batch.words.ravel()
+    assert batch.sizes.ravel().tolist() == (lengths > 0).tolist()
+    sides = set()
+    for token, (arc, pattern, tag) in zip(np.flatnonzero(lengths), batch.labels, strict=True):
+        assert (RELATIONS[arc // 2], TAGS[tag]) == kinds[lengths[token]]
+        if lengths[token] == 1 and 0 < token % 32 < 31:
+            sides.add(right := arc % 2)
+            assert lengths[token - 1 if right else token + 1] == 2
+            assert PATTERNS[pattern] == ("85A", "Postpositions" if right else "Prepositions")
+    assert sides == ({0} if real_orders else {0, 1})
+    np.testing.assert_allclose(batch.shares.sum(axis=(1, 2)), 1, atol=1e-5)
