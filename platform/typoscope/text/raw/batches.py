@@ -89,7 +89,7 @@ class Batches:
             keep[np.unique(self._sentences[origins[trees.starts[:-1]]], return_index=True)[1]] = 1
         if random.random() < settings.shortening:
             lengths = np.sort(trees.lengths[keep])
-            enough = min(np.searchsorted(lengths.cumsum(), _FEWEST_WORDS), len(lengths) - 1)
+            enough = np.searchsorted(lengths[:-1].cumsum(), _FEWEST_WORDS)
             keep &= trees.lengths <= lengths[random.integers(enough, len(lengths))]
         return trees.select(keep), origins[keep.repeat(trees.lengths)]
 

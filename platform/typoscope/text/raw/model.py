@@ -48,8 +48,8 @@ class RawModel:
         FORMAT.write(folder, {"settings": self.settings.model_dump(mode="json")}, self.arrays)
 
     @classmethod
-    def load(cls, folder: Address) -> Self:
-        def build(description: dict[str, Any], arrays: Arrays) -> Self:
+    def load(cls, folder: Address) -> "RawModel":
+        def build(description: dict[str, Any], arrays: Arrays) -> RawModel:
             settings = RawSettings.model_validate(description["settings"])
             for name, sizes in layer_sizes(settings).items():
                 if arrays[f"{name}.weight"].shape != sizes[::-1]:

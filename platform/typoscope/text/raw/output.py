@@ -85,4 +85,4 @@ def _shifted(
 
 
 def logistic(odds: NDArray[np.float32]) -> NDArray[np.float32]:
-    return 0.5 + 0.5 * np.tanh(odds / 2)
+    return (0.5 + 0.5 * np.tanh(odds / 2)).astype(np.float32)

@@ -64,7 +64,7 @@ def read_written_treebank(*files: Address) -> WrittenTreebank:
 
 def _openers(corpus: Corpus) -> NDArray[np.bool_]:
     """[words] The first of each sentence, and any punctuation before it."""
-    before = starts_of(~corpus.tagged("PUNCT"))
+    before = starts_of(np.where(corpus.tagged("PUNCT"), 0, 1))
     return before[:-1] == before[corpus.starts[:-1]].repeat(corpus.lengths)
 
 
