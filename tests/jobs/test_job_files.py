@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from typoscope import TyposcopeError
-from typoscope.jobs.configurations import configurations
 from typoscope.jobs.files import bundled, load_job
 
 JOB = """\
@@ -98,20 +97,11 @@ def test_a_mistake_in_an_override_names_the_option(load, override, message):
         load(JOB, override)
 
 
-def test_a_space_beside_the_job_is_drawn_from_reproducibly(load, tmp_path):
+def test_a_space_beside_the_job_is_found(load, tmp_path):
     space = "network.depth: {grid: [0, 1]}\ntraining.learning_rate: {loguniform: [1e-4, 1e-2]}\n"
     (tmp_path / "space.yaml").write_text(space)
-
-    def draw(samples):
-        job = load(JOB, f"systems.first.search={{space: space.yaml, samples: {samples}}}")
-        return configurations(job.systems["first"].model, job.systems["first"].search, job.seed)
-
-    few, many = draw(2), draw(4)
-    assert few == many[:5]
-    assert few[0] == load(JOB).systems["first"].model
-    assert [model.network.depth for model in few[1:]] == [0, 1, 0, 1]
-    assert len({model.training.learning_rate for model in many[1:]}) == 4
-    assert all(1e-4 <= model.training.learning_rate <= 1e-2 for model in many)
+    job = load(JOB, "systems.first.search={space: space.yaml, samples: 2}")
+    assert list(job.systems["first"].search.space) == ["network.depth", "training.learning_rate"]
 
 
 def test_a_misspelt_setting_in_a_space_is_refused_before_any_work(load):
@@ -124,7 +114,7 @@ def test_one_dimension_of_a_named_space_can_be_overridden():
     job = load_job("quickstart", ["systems.hand.search.space.network.dropout={grid: [0.1, 0.2]}"])
     system = job.systems["hand"]
     assert len(system.search.space) == 3
-    assert len(configurations(system.model, system.search, 0)) == 1 + 2 * system.search.samples
+    assert system.search.points == 2 * system.search.samples
 
 
 def test_extending_a_job_excuses_only_the_languages_that_it_splits(load):

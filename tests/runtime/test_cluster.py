@@ -6,7 +6,6 @@ import psutil
 import pytest
 
 from typoscope import TyposcopeError
-from typoscope.runtime.search import MedianRule
 
 
 def test_embedded_ray_listens_only_on_loopback(cluster):
@@ -44,13 +43,3 @@ def test_a_users_mistake_in_a_worker_arrives_as_it_was(cluster):
 
     with pytest.raises(TyposcopeError, match=r"^a\.conllu:3: wrong$"):
         list(cluster.map(fail, cluster.share(None), [1]))
-
-
-def test_the_median_rule_compares_like_with_like():
-    rule = MedianRule()
-    assert not any(rule.record("a", step, 5, loss) for step in (1, 2) for loss in (1, 2, 3))
-    assert not rule.record("a", 1, 5, 9)
-    assert not rule.record("b", 2, 5, 9)
-    assert not rule.record("a", 2, 5, 2)
-    assert rule.record("a", 2, 5, 2.5)
-    assert rule.record("a", 2, 5, float("nan"))

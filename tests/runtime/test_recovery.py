@@ -18,13 +18,13 @@ from mlflow import MlflowClient
 
 from helpers import COMMAND
 from servers import alive, family_of, kill, on_a_private_disk, running, serving, wait_until
+from tuning import run_steps
 from typoscope import TyposcopeError, run
 from typoscope.directionality.job.recording import Recorder
 from typoscope.formats.storage import Location
 from typoscope.runtime import lease as leases
 from typoscope.runtime.head import free_port
 from typoscope.runtime.lease import lease
-from typoscope.runtime.search import Trial, Tuning
 from typoscope.runtime.tracking import Tracker
 from typoscope.runtime.workspace import Workspace
 
@@ -118,17 +118,12 @@ def die(marks, times):
 
 
 def tune(cluster, folder, task):
-    heard = []
-    tuning = Tuning(
-        cluster, Location.of(folder), lambda: cluster.share(0), task, lambda *a: heard.append(a)
-    )
-    tuning.run([Trial(1, "key", 2, [])], "Training")
-    return heard
+    return run_steps(cluster, folder, cluster.share(0), task, steps=2)
 
 
 def test_a_killed_worker_is_replaced(cluster, tmp_path):
     assert list(cluster.map(die(tmp_path, 1), cluster.share(0), [2])) == [2]
-    assert tune(cluster, tmp_path, die(tmp_path, 1)) == [(1, 1, False), (1, 2, True)]
+    assert tune(cluster, tmp_path, die(tmp_path, 1)) == [1, 2]
     assert len(list(tmp_path.glob("?-*"))) == 2
 
 

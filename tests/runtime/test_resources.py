@@ -12,13 +12,13 @@ import torch
 
 from helpers import treebank_of
 from servers import ROOT
+from tuning import run_steps
 from typoscope.core import neural
 from typoscope.core.corpus import Treebank
 from typoscope.directionality.gold import Directions
 from typoscope.embeddings.profiles.job import word_order
 from typoscope.embeddings.profiles.job.schema import WordOrderSettings
 from typoscope.formats.storage import Location
-from typoscope.runtime.search import Trial, Tuning
 
 OLD_DRIVER = "CUDA initialization: The NVIDIA driver on your system is too old"
 WITH_A_GPU_THAT_IS_NOT_THERE = """
@@ -102,8 +102,7 @@ def test_ray_sets_memory_aside_for_a_task_up_to_a_whole_node(cluster, tmp_path, 
     node = ray.cluster_resources()["memory"]
     asked, shared = int(share * node), cluster.share(0)
     assert list(cluster.map(held, shared, [1, 2], memory=asked)) == [min(asked, node)] * 2
-    tuning = Tuning(cluster, Location.of(tmp_path), lambda: shared, step, lambda *_: None)
-    tuning.run([Trial(1, "key", 1, [])], "Training", memory=asked)
+    run_steps(cluster, tmp_path, shared, step, memory=asked)
     assert float((tmp_path / "reserved").read_text()) == min(asked, node)
 
 
@@ -115,9 +114,9 @@ def test_a_fold_of_word_order_vectors_asks_for_memory_by_its_training_words(tmp_
     }
     treebanks = {code: treebank_of([sentence] * 100) for code, sentence in sentences.items()}
     cluster = Mock(**{"map.side_effect": InterruptedError})
-    launch = SimpleNamespace(job=Mock(seed=0), workspace=Location.of(tmp_path), cluster=cluster)
+    launch = SimpleNamespace(workspace=Location.of(tmp_path), cluster=cluster)
     with pytest.raises(InterruptedError):
-        word_order.held_out_readings(treebanks, WordOrderSettings(folds=3), launch)
+        word_order.held_out_outputs(treebanks, WordOrderSettings(folds=3), launch, 0)
     assert cluster.map.call_args.kwargs["memory"] == 2**30 + 50 * (300 + 200)
 
     # Its relations are counted a treebank at a time, with the same result as all at once.

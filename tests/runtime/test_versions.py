@@ -8,11 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from tuning import run_steps
 from typoscope import TyposcopeError
 from typoscope.core import source, versions
 from typoscope.core.versions import Code, source_digest
-from typoscope.formats.storage import Location
-from typoscope.runtime.search import Trial, Tuning
 
 
 @pytest.fixture
@@ -105,7 +104,6 @@ def test_a_worker_with_other_code_computes_nothing(cluster, tmp_path, monkeypatc
     shared = replace(cluster.share(None), code=code)
     with pytest.raises(TyposcopeError, match=f"has other code .*: {name}\\."):
         list(cluster.map(work, shared, [1]))
-    tuning = Tuning(cluster, Location.of(tmp_path), lambda: shared, work, work)
     with pytest.raises(TyposcopeError, match="has other code"):
-        tuning.run([Trial(1, "key", 1, [])], "Training")
+        run_steps(cluster, tmp_path, shared, work)
     assert not (tmp_path / "result").exists()

@@ -14,7 +14,7 @@ from typoscope.formats.yaml_files import Document
 from typoscope.jobs.configurations import configurations, with_setting
 from typoscope.jobs.errors import Keys, explain
 from typoscope.jobs.kinds import kind_of
-from typoscope.jobs.schema import Job
+from typoscope.jobs.schema import Job, Searchable
 from typoscope.runtime.search_space import Dimension
 
 _PACKAGE = Path(typoscope.__file__).parent
@@ -66,13 +66,15 @@ def _load(file: Location, overrides: Sequence[str], depth: int) -> Job:
     except ValidationError as error:
         raise explain(error, value, place_of, schema) from error
     for path, owner in job.searches().items():
-        _check_space(owner, job.seed, place_of([*path, "search", "space"]))
+        _check_space(owner, place_of([*path, "search", "space"]))
     return job
 
 
-def _check_space(owner: Any, seed: int, place: str) -> None:
+def _check_space(owner: Searchable, place: str) -> None:
+    if owner.search is None:
+        return
     try:
-        configurations(owner.model, owner.search, seed)
+        configurations(owner.model, owner.search)
     except ValidationError as error:
         tried: dict[str, Any] = {}
         for key in owner.search.space:

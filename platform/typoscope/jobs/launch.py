@@ -4,44 +4,68 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
+from typoscope.core.results import Record, Result
 from typoscope.core.settings import fingerprint, flatten
 from typoscope.core.versions import code_versions
 from typoscope.formats.outputs import OutputFolder, files_under
 from typoscope.formats.storage import Address, Location
 from typoscope.jobs.results_folder import FORMAT, MODEL, REPORT, RESULTS
 from typoscope.jobs.schema import Job
+from typoscope.jobs.search import Driver
 from typoscope.reporting.html import Plot, Report, render
-from typoscope.reporting.tables import SearchTable, Table
-from typoscope.runtime.cluster import Cluster
+from typoscope.reporting.tables import SearchTable, Table, table_files
+from typoscope.runtime.cluster import Cluster, Shared
 from typoscope.runtime.tracking import ROLE, Run, Tracker
 from typoscope.runtime.workspace import Workspace
 
+_METRICS_SHOWN = 3
+
+
+class Findings(Protocol):
+    """What a job found: its predictions, and the scores that follow. Each kind has its own."""
+
+    def metrics(self) -> dict[str, float]: ...
+
+    def details(self) -> dict[str, Any]:
+        """Further entries of results.json."""
+
+
+FindingsT = TypeVar("FindingsT", bound=Findings, covariant=True)
+
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Generic[FindingsT]):
     """What a job's own work returns."""
 
-    findings: Any  # tables and predictions, for use from Python
-    metrics: dict[str, float]
-    details: dict[str, Any]  # further entries of results.json
+    findings: FindingsT
     summary: Sequence[Table]
     sections: Iterable[Table | Plot]  # the rest of the report
 
 
-@dataclass(frozen=True)
-class Results:
+@dataclass(frozen=True, repr=False)
+class Results(Result, Generic[FindingsT]):
+    """A finished job. `to_frame()` gives the first table of its summary."""
+
     job: Job
-    findings: Any
+    findings: FindingsT
     summary: Sequence[Table]
-    folder: Location  # holds results.json, report.html and the main model
+    folder: Location  # holds results.json, report.html, the tables and the main model
     document: dict[str, Any]  # the content of results.json
-    following: list["Results"] = field(default_factory=list)  # of the jobs in `then`
+    following: list["Results[Findings]"] = field(default_factory=list)  # of the jobs in `then`
 
     @property
     def metrics(self) -> dict[str, float]:
         return self.document["metrics"]
+
+    def records(self) -> list[Record]:
+        table = self.summary[0]
+        return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+
+    def _summary(self) -> str:
+        first = list(self.metrics.items())[:_METRICS_SHOWN]
+        return f"of {self.job.name}: " + ", ".join(f"{name} {value:.3f}" for name, value in first)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +85,15 @@ class Launch:
         self.cluster.claim(self.workspace.root, f"the job {self.job.name}")
         return Tracker(self.workspace, self.job.name, self.job.description)
 
-    def record(self, data: Mapping[str, Any], work: Callable[[Run], Outcome]) -> Results:
+    def driver(
+        self, inputs: Callable[[], Shared[Any]], *, cpus: int = 1, memory: int = 0
+    ) -> Driver:
+        """For searches whose tasks run on these inputs."""
+        return Driver(self.cluster, self.workspace / "tune", inputs, cpus, memory)
+
+    def record(
+        self, data: Mapping[str, Any], work: Callable[[Run], Outcome[FindingsT]]
+    ) -> Results[FindingsT]:
         """Do the work under a parent run, which the same job, source code and data would reuse."""
         job, versions = self.job.model_dump(mode="json"), {"code": code_versions(), "data": data}
         key = fingerprint(json.dumps(job), versions)  # As text, since the order of systems counts.
@@ -73,12 +105,8 @@ class Launch:
             run.log(params=flatten(shared, "job."), tags={ROLE: "launch"})
             outcome = work(run)
             provenance = {"job": job, "versions": versions, "mlflow_run": run.id}
-            document = {
-                "format": FORMAT,
-                "metrics": outcome.metrics,
-                **outcome.details,
-                **provenance,
-            }
+            metrics, details = outcome.findings.metrics(), outcome.findings.details()
+            document = {"format": FORMAT, "metrics": metrics, **details, **provenance}
             sections = [*outcome.summary, *outcome.sections]
             report = Report(
                 self.job.name, self.job.description, sections, json.dumps(provenance, indent=1)
@@ -88,11 +116,13 @@ class Launch:
                 RESULTS: json.dumps(document, indent=1, allow_nan=False),
             }
             pages = {name: text.encode() for name, text in files.items()}
+            tables = [section for section in sections if isinstance(section, Table)]
+            pages |= table_files(tables)
             # An earlier launch's model is not the one that these results describe.
             self.outputs[0].write(files_under(self.folder) | pages, outdated=MODEL)
             if not run.finished:
-                run.log(metrics=outcome.metrics, tags=flatten(code_versions(), "version."))
-                run.describe(each.winner() for each in sections if isinstance(each, SearchTable))
+                run.log(metrics=metrics, tags=flatten(code_versions(), "version."))
+                run.describe(table.winner() for table in tables if isinstance(table, SearchTable))
                 for name, content in pages.items():
                     run.log_file(name, content)
         return Results(

@@ -1,11 +1,8 @@
 """A search space: for each setting's dotted name, the values to try."""
 
-import zlib
 from collections.abc import Mapping
-from itertools import product
 from typing import Annotated, Any, Self
 
-import numpy as np
 from pydantic import Field, PositiveFloat, model_validator
 
 from typoscope.core.settings import Settings
@@ -33,26 +30,27 @@ class Dimension(Settings):
             raise ValueError("the lower bound should come first")
         return self
 
+    @property
+    def options(self) -> list[Any] | None:
+        return self.grid or self.choice
 
-def draw_points(space: Mapping[str, Dimension], samples: int, seed: int) -> list[dict[str, Any]]:
-    """`samples` draws of the random dimensions, each with every combination of the grids.
+    def value(self, coordinate: float) -> Any:
+        """The setting's value. Real numbers keep three digits, so that people can copy them."""
+        if self.options:
+            return self.options[int(coordinate)]
+        return int(coordinate) if self.randint else float(f"{coordinate:.3g}")
 
-    Each dimension has its own stream, so adding one or drawing more changes no earlier value.
-    With no samples, only the grids are tried.
-    """
-    from ray import tune
+    def landmarks(self) -> list[float]:
+        """The coordinates of every option, or of the two ends of a range."""
+        if self.randint:
+            return [self.randint[0], self.randint[1] - 1]
+        if bounds := self.uniform or self.loguniform:
+            # A bound itself is not drawn, and the setting may exclude it.
+            margin = (bounds[1] - bounds[0]) / 100
+            return [bounds[0] + margin, bounds[1] - margin]
+        return list(range(len(self.options or ())))
 
-    grids = {name: dimension.grid for name, dimension in space.items() if dimension.grid}
-    drawn = {}
-    for name in space.keys() - grids.keys():
-        ((method, arguments),) = space[name].model_dump(exclude_none=True).items()
-        domain = tune.choice(arguments) if method == "choice" else getattr(tune, method)(*arguments)
-        generator = np.random.default_rng([seed, zlib.crc32(name.encode())])
-        values = [domain.sample(random_state=generator) for _ in range(samples)]
-        drawn[name] = [float(f"{v:.3g}") if isinstance(v, float) else v for v in values]
-    return [
-        {name: values[sample] for name, values in drawn.items() if samples}
-        | dict(zip(grids, cell, strict=True))
-        for sample in range(max(samples, bool(grids)) if drawn else 1)
-        for cell in product(*grids.values())
-    ]
+
+Space = Mapping[str, Dimension]
+# What searchers choose: for each dimension, a number in its range or the index of an option.
+Point = Mapping[str, float]

@@ -1,12 +1,10 @@
-"""Search each system's settings, scoring them on the folds."""
+"""Search each system's settings on the folds, and repeat the best with each seed."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import takewhile
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from typoscope.core.errors import diverged
@@ -14,142 +12,118 @@ from typoscope.core.settings import fingerprint
 from typoscope.core.versions import source_digest
 from typoscope.directionality.evaluation import language_losses
 from typoscope.directionality.job.fits import HELD_OUT, NOISY, Fit
+from typoscope.directionality.job.schema import DirectionalityJob
 from typoscope.directionality.job.study import Material, Study
 from typoscope.directionality.settings import ModelSettings
 from typoscope.formats.storage import Location
-from typoscope.runtime.search import Trial, Tuning
+from typoscope.jobs.search import Driver
+from typoscope.jobs.trials import Objective, Trial
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
-    """One configuration of a system, with a fit for each fold that it runs."""
+    """A system with one configuration and one seed: a task whose steps are the folds."""
 
     system: str
-    number: int
     model: ModelSettings
     folder: Location
     fits: Sequence[Fit]
-    stopped: bool = False  # before the last fold
+    held_out: Sequence[Sequence[str]]  # by fold
+    independent_steps = True
+    _losses: dict[int, pd.Series] = field(default_factory=dict, repr=False)
 
     @property
-    def name(self) -> str:
-        return f"{self.system}-{self.number:02}"
+    def steps(self) -> int:
+        return len(self.fits)
+
+    def is_done(self, step: int) -> bool:
+        return self.fits[step].done
+
+    def run(self, inputs: Material, step: int) -> None:
+        sources = {HELD_OUT: inputs.everything.galaxy.treebanks, NOISY: inputs.retagged}
+        corpora = {
+            name: {code: treebanks[code] for code in treebanks if code in self.held_out[step]}
+            for name, treebanks in sources.items()
+        }
+        self.fits[step].run(inputs.everything, corpora)
+
+    def loss(self, steps: int) -> float:
+        """The mean over the languages of the first folds; NaN if a model diverged."""
+        losses = pd.concat([self.fold_losses(fold) for fold in range(steps)])
+        return float(losses.sort_index().mean(skipna=False))
+
+    def fold_losses(self, fold: int) -> pd.Series:
+        if fold not in self._losses:
+            self._losses[fold] = language_losses(self.fits[fold].predictions())
+        return self._losses[fold]
+
+    def seconds(self, steps: int) -> float:
+        return sum(fit.seconds for fit in self.fits[:steps])
 
     def predictions(self, corpora: str = HELD_OUT) -> pd.DataFrame:
         fits = enumerate(self.fits, start=1)
         tables = [fit.predictions(corpora).assign(fold=number) for number, fit in fits]
         return pd.concat(tables, ignore_index=True)
 
-    @cached_property
-    def cv_loss(self) -> float:
-        """The loss over all the folds; NaN if it did not run them all, or diverged."""
-        return _mean_loss(self.fits) if self.fits and not self.stopped else np.nan
-
 
 def search_systems(
-    study: Study, models: Mapping[str, Sequence[ModelSettings]], on_end: Callable[[Candidate], None]
-) -> dict[str, list[Candidate]]:
-    """Each system's candidates, the best first. `on_end` hears of each as it finishes or stops."""
-    systems, ranked = study.job.systems, dict[str, list[Candidate]]()
-    for combining in (False, True):  # A product waits for its experts.
-        names = [name for name, system in systems.items() if bool(system.combines) == combining]
-        experts = {name: [ranked[e][0] for e in systems[name].combines or ()] for name in names}
-        candidates = [c for name in names for c in _plan(study, name, models[name], experts[name])]
-        if study.job.folds:
-            candidates = _cross_validate(study, candidates, on_end)
-        candidates.sort(key=lambda c: (np.nan_to_num(c.cv_loss, nan=np.inf), c.number))
+    study: Study, driver: Driver, on_end: Callable[[Trial[Candidate]], None]
+) -> dict[str, list[Trial[Candidate]]]:
+    """Each system's trials, the best first. `on_end` hears of each as it finishes or stops."""
+    job, ranked = study.job, dict[str, list[Trial[Candidate]]]()
+    for names in _in_turn(job):
+        winners = {name: trials[0].task for name, trials in ranked.items()}
+        objectives = {
+            name: Objective(
+                job.systems[name].model,
+                job.systems[name].search,
+                partial(_plan, study, name, job.seed, winners),
+            )
+            for name in names
+        }
+        ranked |= driver.search(objectives, job.seed, "Training on the folds", on_end)
         for name in names:
-            ranked[name] = [each for each in candidates if each.system == name]
-            if study.job.folds and np.isnan(ranked[name][0].cv_loss):
+            if job.folds and math.isnan(ranked[name][0].loss):
                 raise diverged(name)
-    return {name: ranked[name] for name in systems}
+    return {name: ranked[name] for name in job.systems}
+
+
+def repeat_systems(
+    study: Study, driver: Driver, models: Mapping[str, ModelSettings]
+) -> dict[int, dict[str, Candidate]]:
+    """Each system's chosen model on the folds, by seed and system."""
+    job = study.job
+    by_seed: dict[int, dict[str, Candidate]] = {seed: {} for seed in job.training_seeds}
+    for names in _in_turn(job):
+        for seed, planned in by_seed.items():
+            planned |= {name: _plan(study, name, seed, planned, models[name]) for name in names}
+        tasks = [planned[name] for planned in by_seed.values() for name in names]
+        driver.complete(tasks, "Training with each seed")
+    for seed, planned in by_seed.items():
+        for name, candidate in planned.items():
+            if job.seeds and job.folds and math.isnan(candidate.loss(candidate.steps)):
+                raise diverged(f"{name} with seed {seed}")
+    return by_seed
+
+
+def _in_turn(job: DirectionalityJob) -> Iterator[list[str]]:
+    """Systems that can be trained together. One that combines others waits for them."""
+    for combining in (False, True):
+        yield [name for name, system in job.systems.items() if bool(system.combines) == combining]
 
 
 def _plan(
-    study: Study, system: str, models: Sequence[ModelSettings], experts: Sequence[Candidate]
-) -> list[Candidate]:
-    job, candidates = study.job, []
-    synthetic = job.systems[system].synthetic
-    for number, model in enumerate(models, start=1):
-        if experts:
-            model = model.model_copy(update={"experts": tuple(each.model for each in experts)})
-        split = job.folds, job.training_languages, job.releases(system)
-        key = fingerprint(model, synthetic, split, job.seed, study.digest, source_digest())
-        folder, fits = study.workspace / "trials" / key, []
-        for index, fold in enumerate(job.folds):
-            others = sorted(set(job.training_languages) - set(fold))
-            parts = [each.fits[index] for each in experts]
-            place = folder / f"fold-{index + 1}"
-            fits.append(Fit(place, model, others, synthetic, job.seed, parts, job.releases(system)))
-        candidates.append(Candidate(system, number, model, folder, fits))
-    return candidates
-
-
-@dataclass(frozen=True)
-class _Stint:
-    """Some of a candidate's folds, which one worker runs in turn."""
-
-    candidate: Candidate
-    folds: range
-    held_out: Sequence[Sequence[str]]  # of all the folds
-
-    def loss(self, steps: int) -> float:
-        return _mean_loss([self.candidate.fits[fold] for fold in self.folds[:steps]])
-
-
-def _mean_loss(fits: Sequence[Fit]) -> float:
-    predictions = pd.concat([fit.predictions() for fit in fits], ignore_index=True)
-    return float(language_losses(predictions).mean(skipna=False))
-
-
-def _cross_validate(
-    study: Study, candidates: Sequence[Candidate], on_end: Callable[[Candidate], None]
-) -> list[Candidate]:
-    # Two systems may share a configuration, which is then trained once and never stopped.
-    sharing, trials, outcomes = defaultdict(list), [], []
-    for candidate in candidates:
-        sharing[candidate.folder].append(candidate)
-    for candidate, *twins in sharing.values():
-        search, every = study.job.systems[candidate.system].search, range(len(candidate.fits))
-        contest = candidate.system if search and search.early_stopping else None
-        # A system's own settings always run to the end, so that every search has a winner.
-        protected = candidate.number == 1 or bool(twins)
-        # Where nothing can be stopped early, the folds need not wait for each other.
-        for folds in [every] if contest else [every[n : n + 1] for n in every]:
-            stint = _Stint(candidate, folds, study.job.folds)
-            done = takewhile(lambda fit: fit.done, candidate.fits[folds.start : folds.stop])
-            losses = [stint.loss(steps) for steps, _ in enumerate(done, start=1)]
-            key = f"{candidate.folder.name}-{folds.start}"
-            trials.append(Trial(stint, key, len(folds), losses, contest, protected))
-    running = Counter(trial.task.candidate.folder for trial in trials)
-    folds_run = Counter[Location]()
-
-    def on_step(stint: _Stint, steps: int, ended: bool) -> None:
-        if not ended:
-            return
-        folder = stint.candidate.folder
-        running[folder] -= 1
-        folds_run[folder] += steps
-        for each in () if running[folder] else sharing[folder]:
-            fits = each.fits[: folds_run[folder]]
-            outcomes.append(replace(each, fits=fits, stopped=len(fits) < len(each.fits)))
-            on_end(outcomes[-1])
-
-    tuning = Tuning(
-        study.cluster, study.workspace / "tune", lambda: study.material, _run_fold, on_step
-    )
-    memory = study.memory_needed(candidate.model for candidate in candidates)
-    tuning.run(trials, "Training on the folds", memory=memory)
-    return outcomes
-
-
-def _run_fold(material: Material, stint: _Stint, step: int) -> float:
-    fit, held_out = stint.candidate.fits[stint.folds[step]], stint.held_out[stint.folds[step]]
-    if not fit.done:
-        sources = {HELD_OUT: material.everything.galaxy.treebanks, NOISY: material.retagged}
-        corpora = {
-            name: {code: each for code, each in treebanks.items() if code in held_out}
-            for name, treebanks in sources.items()
-        }
-        fit.run(material.everything, corpora)
-    return stint.loss(step + 1)
+    study: Study, name: str, seed: int, earlier: Mapping[str, Candidate], model: ModelSettings
+) -> Candidate:
+    job, system = study.job, study.job.systems[name]
+    if experts := [earlier[expert] for expert in system.combines or ()]:
+        model = model.model_copy(update={"experts": tuple(expert.model for expert in experts)})
+    split = job.folds, job.training_languages, job.releases(name)
+    key = fingerprint(model, system.synthetic, split, seed, study.digest, source_digest())
+    folder, fits = study.workspace / "trials" / key, []
+    for index, fold in enumerate(job.folds):
+        others = sorted(set(job.training_languages) - set(fold))
+        parts = [expert.fits[index] for expert in experts]
+        place = folder / f"fold-{index + 1}"
+        fits.append(Fit(place, model, others, system.synthetic, seed, parts, job.releases(name)))
+    return Candidate(name, model, folder, fits, job.folds)

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from typoscope.directionality.evaluation import relation_losses
+from typoscope.directionality.job.findings import SystemResult
 from typoscope.directionality.metrics import EPSILON
 
 _INK, _BAND = "#1f5fa8", "#e3e9f2"
@@ -13,8 +13,8 @@ _OF_INTEREST = ("nmod", "nsubj", "dobj", "obj", "amod", "case")
 _MOST_LABELS = 24
 
 
-def loss_against_frequency(predictions: pd.DataFrame) -> Figure:
-    table = relation_losses(predictions)
+def loss_against_frequency(system: SystemResult) -> Figure:
+    table = system.relations
     figure = Figure(figsize=(8, 4.6), layout="constrained")
     axes = figure.add_subplot(xlabel="share of the average language's arcs", ylabel="loss")
     axes.scatter(table["share"], table["loss"], 22, color=_INK, alpha=0.7, linewidths=0)
@@ -22,8 +22,8 @@ def loss_against_frequency(predictions: pd.DataFrame) -> Figure:
     return figure
 
 
-def loss_against_baseline(predictions: pd.DataFrame, baseline: pd.DataFrame) -> Figure:
-    table = relation_losses(predictions).assign(baseline=relation_losses(baseline)["loss"])
+def loss_against_baseline(system: SystemResult, baseline: SystemResult) -> Figure:
+    table = system.relations.assign(baseline=baseline.relations["loss"])
     figure = Figure(figsize=(8, 5.6), layout="constrained")
     axes = figure.add_subplot(xlabel="loss with no features", ylabel="loss")
     axes.axline((0, 0), slope=1, color=_BAND, linewidth=2, zorder=0)
@@ -33,15 +33,14 @@ def loss_against_baseline(predictions: pd.DataFrame, baseline: pd.DataFrame) -> 
     return figure
 
 
-def predicted_against_true(
-    predictions: pd.DataFrame, contrast: tuple[str, pd.DataFrame] | None = None
-) -> Figure:
+def predicted_against_true(system: SystemResult, contrast: SystemResult | None = None) -> Figure:
     """The paper's five relations; then the last of them under another system, if one is given."""
-    frequent = relation_losses(predictions).index
+    frequent, predictions = system.relations.index, system.predictions["cv_loss"]
     relations = list(dict.fromkeys([*(r for r in _OF_INTEREST if r in frequent), *frequent]))
     panels = [(relation, relation, predictions) for relation in relations[: 5 if contrast else 6]]
     if contrast:
-        panels.append((f"{panels[-1][1]} ({contrast[0]})", panels[-1][1], contrast[1]))
+        last = panels[-1][1]
+        panels.append((f"{last} ({contrast.name})", last, contrast.predictions["cv_loss"]))
     figure = Figure(figsize=(10, 6.8), layout="constrained")
     figure.supxlabel("true share of dependents that follow their head")
     figure.supylabel("predicted share")

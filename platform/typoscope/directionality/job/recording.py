@@ -1,6 +1,5 @@
 """What a directionality job records in MLflow, under names that line up between runs."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,20 +20,21 @@ class Recorder:
     tracker: Tracker
     launch: Run
 
-    def trial(self, candidate: Candidate) -> None:
+    def trial(self, name: str, candidate: Candidate, folds: int) -> None:
         """A child run with a loss for each fold and language, and each fold's model."""
-        fits = candidate.fits
-        seconds, key = sum(fit.seconds for fit in fits), f"{candidate.name}-{len(fits)}"
-        with self.tracker.run(key, candidate.name, parent=self.launch, seconds_ago=seconds) as run:
+        if not (fits := candidate.fits[:folds]):
+            return
+        seconds, key = candidate.seconds(folds), f"{name}-{folds}"
+        with self.tracker.run(key, name, parent=self.launch, seconds_ago=seconds) as run:
             if run.finished:
                 return
-            complete = not candidate.stopped
+            complete = folds == candidate.steps
             # A mean over fewer folds would not be comparable.
-            metrics = {"cv_loss": candidate.cv_loss} if complete else {}
+            metrics = {"cv_loss": candidate.loss(folds)} if complete else {}
             metrics |= {"folds": len(fits), "train_seconds": seconds}
-            for fold, table in candidate.predictions().groupby("fold"):
-                losses = language_losses(table)
-                metrics[metric_name("fold_loss", fold)] = losses.mean(skipna=False)
+            for fold in range(folds):
+                losses = candidate.fold_losses(fold)
+                metrics[metric_name("fold_loss", fold + 1)] = losses.mean(skipna=False)
                 metrics |= {metric_name("loss", code): loss for code, loss in losses.items()}
             run.log_trial(self._params(candidate.system, fits[0]), metrics, complete=complete)
             for number, fit in enumerate(fits, start=1):
@@ -43,15 +43,20 @@ class Recorder:
                 if fit.model_folder.files():
                     _move_model(run, fit, f"fold-{number}/model")
 
-    def final(self, system: str, fit: Fit, cv_loss: float) -> str:
-        """A child run with the test scores and a registered model, whose address is returned."""
-        name, seconds = f"{system}-final", fit.seconds
+    def final(self, candidate: Candidate, fit: Fit) -> str:
+        """A child run with the test scores and the model, whose address is returned.
+
+        Only the first seed's is registered, so that a version of a model means one launch.
+        """
+        system, kept = candidate.system, fit.seed == self.job.training_seeds[0]
+        name, seconds = f"{system}-final" + ("" if kept else f"-seed-{fit.seed}"), fit.seconds
         with self.tracker.run(
             f"{name}-{fit.folder.name}", name, parent=self.launch, seconds_ago=seconds
         ) as run:
+            address = f"runs:/{run.id}/model"
             if run.finished:
-                return str(run.tag(MODEL_ADDRESS))
-            scores = {} if math.isnan(cv_loss) else {"cv_loss": cv_loss}
+                return run.tag(MODEL_ADDRESS) or address
+            scores = {"cv_loss": candidate.loss(candidate.steps)} if candidate.steps else {}
             metrics = {"train_seconds": seconds}
             if self.job.test:
                 losses = language_losses(fit.predictions())
@@ -59,6 +64,10 @@ class Recorder:
                 metrics |= {metric_name("test_loss", code): loss for code, loss in losses.items()}
             run.log_final(self._params(system, fit), metrics, tested=bool(self.job.test))
             _log_fit(run, fit, "")
+            if not kept:
+                run.log(metrics=scores)
+                run.log_model(fit.model_folder, "directionality")
+                return address
             registered = f"{self.job.name}-{system}"
             return run.register_model(fit.model_folder, "directionality", registered, scores)
 

@@ -11,24 +11,12 @@ from typoscope.directionality.job.study import Material, Study
 
 
 def refit(
-    study: Study, winners: Mapping[str, Candidate], test: Mapping[str, Treebank]
-) -> dict[str, Fit]:
-    job, fits = study.job, dict[str, Fit]()
-    for name, system in job.systems.items():
-        if system.final:
-            key = fingerprint(
-                winners[name].folder.name, {c: each.digest for c, each in test.items()}
-            )
-            fits[name] = Fit(
-                study.workspace / "finals" / key,
-                winners[name].model,
-                job.training_languages,
-                system.synthetic,
-                job.seed,
-                [fits[expert] for expert in system.combines or ()],
-                assessed=job.releases(name),
-            )
-    pending = {fit.folder: fit for fit in fits.values() if not fit.done}.values()
+    study: Study, winners: Mapping[int, Mapping[str, Candidate]], test: Mapping[str, Treebank]
+) -> dict[int, dict[str, Fit]]:
+    """The final fits, by seed and system."""
+    fits = {seed: _plan(study, candidates, test, seed) for seed, candidates in winners.items()}
+    every = (fit for by_system in fits.values() for fit in by_system.values())
+    pending = {fit.folder: fit for fit in every if not fit.done}.values()
     if not pending:
         return fits
     material = study.material
@@ -41,10 +29,29 @@ def refit(
     return fits
 
 
+def _plan(
+    study: Study, winners: Mapping[str, Candidate], test: Mapping[str, Treebank], seed: int
+) -> dict[str, Fit]:
+    job, fits = study.job, dict[str, Fit]()
+    digests = {code: treebank.digest for code, treebank in test.items()}
+    for name, system in job.systems.items():
+        if system.final:
+            fits[name] = Fit(
+                study.workspace / "finals" / fingerprint(winners[name].folder.name, digests),
+                winners[name].model,
+                job.training_languages,
+                system.synthetic,
+                seed,
+                [fits[expert] for expert in system.combines or ()],
+                assessed=job.releases(name),
+            )
+    return fits
+
+
 def _run_refit(material: Material, task: tuple[Fit, Mapping[str, Treebank]]) -> None:
     fit, test = task
     listed = material.everything.galaxy.treebanks
-    seen = {code: each for code, each in listed.items() if code in fit.languages}
-    unlicensed = {code: each for code, each in listed.items() if code not in seen}
+    seen = {code: treebank for code, treebank in listed.items() if code in fit.languages}
+    unlicensed = {code: treebank for code, treebank in listed.items() if code not in seen}
     corpora = {SEEN: seen, HELD_OUT: {**test, **unlicensed}}
     fit.run(material.everything, corpora, final=True)

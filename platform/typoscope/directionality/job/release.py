@@ -14,7 +14,8 @@ from typoscope.directionality.intervals import Calibration
 from typoscope.directionality.job.cross_validation import Candidate
 from typoscope.directionality.job.data import JobData
 from typoscope.directionality.job.fits import ASSESSED, WORD_ORDER, Fit
-from typoscope.directionality.job.release_report import ReleaseFindings, model_card
+from typoscope.directionality.job.release_findings import ReleaseFindings
+from typoscope.directionality.job.release_report import model_card
 from typoscope.directionality.job.schema import DirectionalityJob
 from typoscope.directionality.label_probabilities import LabelCalibration
 from typoscope.directionality.models import load_model, save_model

@@ -1,122 +1,47 @@
-"""What was measured of a released model, as metrics, as tables and as its card."""
+"""A released model's tables and its card."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
-
-import numpy as np
-import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from typoscope.directionality.assessment import CONDITIONS, WHOLE, WRONG_SHARE, WRONG_TAGS
-from typoscope.directionality.evaluation import language_losses, relation_losses
+from typoscope.directionality.assessment import WHOLE, WRONG_SHARE, WRONG_TAGS
+from typoscope.directionality.job.release_findings import ReleaseFindings
 from typoscope.directionality.models.predictor import Predictor
 from typoscope.directionality.word_order import NAMES
 from typoscope.reporting.tables import Table, frame_table
 
 _TITLES = {WHOLE: "whole treebank", WRONG_TAGS: f"{WRONG_SHARE:.0%} of tags wrong"}
-_BANDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 1)
-_SYSTEMS = {"predicted": "predicted", "baseline": "most frequent", "measured": "from gold trees"}
+_SYSTEMS = {"baseline": "most frequent", "measured": "from gold trees"}
 
 
-@dataclass(frozen=True, eq=False)
-class ReleaseFindings:
-    held_out: pd.DataFrame  # assessed by the folds' models, with `low` and `high`
-    unseen: pd.DataFrame | None  # by the final model, on the treebanks that it may not train on
-    orders: pd.DataFrame | None  # held-out labels and their `probability`, beside `wals`
-    names: Mapping[str, str]
-    families: Mapping[str, str]
-    licences: Mapping[Any, Sequence[str]]
-
-    @cached_property
-    def conditions(self) -> dict[str, pd.DataFrame]:
-        tables = {"cv": self.held_out, "unseen": self.unseen}
-        return {name: _by_condition(table) for name, table in tables.items() if table is not None}
-
-    @cached_property
-    def languages(self) -> pd.DataFrame:
-        losses = language_losses(_whole(self.held_out))
-        table = pd.DataFrame({"family": losses.index.map(self.families), "loss": losses})
-        if self.unseen is not None:
-            table["released model"] = language_losses(_whole(self.unseen))
-        return table.rename(index=self.names).sort_index().sort_values("family", kind="stable")
-
-    @cached_property
-    def by_family(self) -> pd.DataFrame:
-        table = self.languages.groupby("family")["loss"].agg(treebanks="size", loss="mean")
-        return table.sort_values("treebanks", ascending=False, kind="stable")
-
-    @cached_property
-    def word_order(self) -> pd.DataFrame | None:
-        if self.orders is None or self.orders.empty:
-            return None
-        whole = _whole(self.orders)
-        hits = whole[list(_SYSTEMS)].eq(whole["wals"], axis=0).fillna(False)
-        by_feature = hits.astype(float).groupby(whole["feature"])
-        table = by_feature.mean().assign(languages=by_feature.size())
-        table.loc["mean"] = table.mean()
-        return table.round({"languages": 0}).astype({"languages": int})
-
-    @cached_property
-    def labels(self) -> dict[str, pd.DataFrame]:
-        """Probability beside accuracy, by the kind of text and by band of probability."""
-        if self.orders is None or (given := self.orders.dropna(subset="predicted")).empty:
-            return {}
-        by_text = _reliability(given, given["condition"]).reindex(CONDITIONS)
-        by_text["left out"] = 1 - by_text["labels"] / self.orders["condition"].value_counts()
-        by_band = _reliability(given, pd.cut(given["probability"], _BANDS))
-        by_band.index = [f"{band.left} to {band.right}" for band in by_band.index]
-        return {"text": by_text.dropna(), "probability": by_band}
-
-    def metrics(self) -> dict[str, float]:
-        metrics = {"cv_loss_over_families": self.by_family["loss"].mean()}
-        for name, table in self.conditions.items():
-            for (condition, score), value in table.stack().items():
-                metrics[f"{name}_{score}" + f"/{condition}" * (condition != WHOLE)] = value
-        del metrics["cv_loss"]  # Every job reports it already.
-        if self.word_order is not None:
-            for column, name in (("predicted", "wals_accuracy"), ("baseline", "wals_baseline")):
-                for feature, value in self.word_order[column].items():
-                    metrics[name + f"/{feature}" * (feature != "mean")] = value
-        if (bands := self.labels.get("probability")) is not None:
-            gaps = (bands["mean probability"] - bands["right"]).abs()
-            metrics["label_calibration_error"] = np.average(gaps, weights=bands["labels"])
-        return {name: float(value) for name, value in metrics.items()}
-
-    def summary(self) -> dict[str, dict[str, float]]:
-        return {"cv_loss_by_family": self.by_family["loss"].to_dict()}
-
-    def tables(self) -> list[Table]:
-        scores = "Coverage and width are of the 90% intervals, weighted by each relation's share. "
-        scores += "A relation of which the model finds no sign gets 0 to 1, and so is covered."
-        headings = {
-            "cv": ("With whole families held out", "Each fold's widths come from the other folds."),
-            "unseen": (
-                "The released model on the treebanks that it may not train on",
-                "Most have relatives in training, and all served in validating the method.",
-            ),
-        }
-        tables = []
-        for name, table in self.conditions.items():
-            title, note = headings[name]
-            tables.append(frame_table(title, "text", table.rename(_title), f"{scores} {note}"))
-        if self.word_order is not None:
-            named = self.word_order.rename(index=lambda f: f"{f} {NAMES.get(f, '')}".strip())
-            title = "Word order that agrees with WALS, with whole families held out"
-            note = "The most frequent value is that of these languages. A missing label is wrong."
-            tables.append(frame_table(title, "feature", named.rename(columns=_SYSTEMS), note, 2))
-        for kind, table in self.labels.items():
-            title = f"The labels' probabilities by {kind}, with whole families held out"
-            note = "A label is right if it is WALS's value. That share and the mean probability "
-            note += "weigh families equally. Each fold is calibrated on the other folds."
-            counted = table.rename(_title).astype({"labels": int})
-            tables.append(frame_table(title, kind, counted, note, 2))
-        return [
-            *tables,
-            frame_table("Loss by family, when it is held out", "family", self.by_family),
-            frame_table("Loss by language, with its family held out", "language", self.languages),
-        ]
+def release_tables(findings: ReleaseFindings) -> list[Table]:
+    scores = "Coverage and width are of the 90% intervals, weighted by each relation's share. "
+    scores += "A relation of which the model finds no sign gets 0 to 1, and so is covered."
+    headings = {
+        "cv": ("With whole families held out", "Each fold's widths come from the other folds."),
+        "unseen": (
+            "The released model on the treebanks that it may not train on",
+            "Most have relatives in training, and all served in validating the method.",
+        ),
+    }
+    tables = []
+    for name, table in findings.conditions.items():
+        title, note = headings[name]
+        tables.append(frame_table(title, "text", table.rename(_title), f"{scores} {note}"))
+    if findings.word_order is not None:
+        named = findings.word_order.rename(index=lambda f: f"{f} {NAMES.get(f, '')}".strip())
+        title = "Word order that agrees with WALS, with whole families held out"
+        note = "The most frequent value is that of these languages. A missing label is wrong."
+        tables.append(frame_table(title, "feature", named.rename(columns=_SYSTEMS), note, 2))
+    for kind, table in findings.labels.items():
+        title = f"The labels' probabilities by {kind}, with whole families held out"
+        note = "A label is right if it is WALS's value. That share and the mean probability "
+        note += "weigh families equally. Each fold is calibrated on the other folds."
+        counted = table.rename(_title).astype({"labels": int})
+        tables.append(frame_table(title, kind, counted, note, 2))
+    return [
+        *tables,
+        frame_table("Loss by family, when it is held out", "family", findings.by_family),
+        frame_table("Loss by language, with its family held out", "language", findings.languages),
+    ]
 
 
 def model_card(
@@ -128,7 +53,6 @@ def model_card(
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    relations = relation_losses(_whole(findings.held_out))
     return templates.get_template("model_card.md.jinja").render(
         job=job,
         description=description.strip(),
@@ -136,36 +60,11 @@ def model_card(
         weights=sum(array.size for array in model.arrays.values()),
         words=words,
         findings=findings,
+        tables=release_tables(findings),
         worst_languages=findings.languages["loss"].nlargest(5),
-        worst_relations=(relations["share"] * relations["loss"]).nlargest(5).index,
+        worst_relations=findings.relation_costs.index[:5],
     )
 
 
 def _title(condition: str) -> str:
     return _TITLES.get(condition, condition.replace("_", " "))
-
-
-def _reliability(labels: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
-    scores = pd.DataFrame(
-        {"mean probability": labels["probability"], "right": labels["predicted"] == labels["wals"]}
-    )
-    by_family = scores.astype(float).groupby([groups, labels["family"]], observed=True).mean()
-    table = by_family.groupby(level=0, observed=True).mean()
-    table.insert(0, "labels", groups.value_counts())
-    return table
-
-
-def _whole(table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["condition"] == WHOLE]
-
-
-def _by_condition(table: pd.DataFrame) -> pd.DataFrame:
-    rows = {}
-    for condition, each in table.groupby("condition"):
-        covered = each["right"].between(each["low"], each["high"])
-        rows[condition] = {
-            "loss": language_losses(each).mean(),
-            "coverage": np.average(covered, weights=each["share"]),
-            "width": np.average(each["high"] - each["low"], weights=each["share"]),
-        }
-    return pd.DataFrame(rows).T.reindex(CONDITIONS)

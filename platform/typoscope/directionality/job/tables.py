@@ -1,11 +1,11 @@
 """The tables of a directionality job, with a paper's figures beside ours where the job has them."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import pandas as pd
 
-from typoscope.directionality.job.findings import Findings, SystemResult
+from typoscope.directionality.job.findings import DirectionalityFindings
+from typoscope.jobs.seeds import INTERVAL_NOTE
 from typoscope.reporting.tables import Row, Table, frame_table
 
 LOSS_TITLES = {
@@ -21,70 +21,48 @@ _CAVEATS = {
 }
 
 
-def summary_table(findings: Findings) -> Table:
+def summary_table(findings: DirectionalityFindings) -> Table:
     rows = [
-        {"trials": len(each.trials), "model": each.model}
-        | each.metrics()
-        | {f"{name} (paper)": each.paper.get(name) for name in _SCORES}
-        for each in findings.systems
+        {"trials": len(system.trials), "model": system.model}
+        | system.metrics()
+        | {f"{name} (paper)": system.paper.get(name) for name in _SCORES}
+        for system in findings.systems
     ]
-    columns = [
-        *(name + suffix for name in _SCORES for suffix in ("", " (paper)")),
-        "trials",
-        "model",
-    ]
-    frame = pd.DataFrame(rows, [each.name for each in findings.systems], columns)
+    # Accuracy's interval is left to the table of seeds, so that this one fits a terminal.
+    suffixes = {name: ("", *["_low", "_high"] * ("loss" in name), " (paper)") for name in _SCORES}
+    columns = [*(name + suffix for name in _SCORES for suffix in suffixes[name]), "trials", "model"]
+    frame = pd.DataFrame(rows, [system.name for system in findings.systems], columns)
     frame = frame.dropna(axis=1, how="all")
-    note = "Losses are ε-insensitive (ε = 0.1) and averaged over languages; lower is better."
-    caveats = [text for name, text in _CAVEATS.items() if name in frame]
-    return frame_table("Results", "system", frame, " ".join([note, *caveats]))
+    notes = ["Losses are ε-insensitive (ε = 0.1) and averaged over languages; lower is better."]
+    notes += [text for name, text in _CAVEATS.items() if name in frame]
+    notes += [INTERVAL_NOTE] * _has_seeds(findings)
+    return frame_table("Results", "system", frame, " ".join(notes))
 
 
-def comparison_table(findings: Findings) -> Table:
+def comparison_table(findings: DirectionalityFindings) -> Table:
     rows: list[Row] = [
-        (
-            first,
-            second,
-            loss,
-            *(findings.system(n).metrics()[loss] for n in (first, second)),
-            p_value,
-        )
-        for (first, second, loss), p_value in findings.p_values.items()
+        (*pair, score, *(findings.system(name).metrics()[score] for name in pair), p_value)
+        for (*pair, score), p_value in findings.p_values.items()
     ]
     columns = ("system", "against", "score", "its own", "the other's", "p")
+    if _has_seeds(findings):
+        return Table("Paired tests", columns, rows, "Min F′, over languages and seeds.", decimals=4)
     return Table("Paired permutation tests", columns, rows, "Two-sided, by language.", decimals=4)
 
 
-def loss_table(findings: Findings, loss: str) -> Table:
+def loss_table(findings: DirectionalityFindings, loss: str) -> Table:
     """Table 8."""
-    systems = [each for each in findings.systems if loss in each.losses]
-    published = "loss" if loss in ("cv_loss", "test_loss") else ""
-    frame = _beside_paper(systems, lambda each: each.losses[loss], published)
-    if loss == "noisy_cv_loss":
-        frame["tagger's accuracy"] = pd.Series(findings.tagger_accuracy)
-    return frame_table(LOSS_TITLES[loss], "language", _with_mean(frame))
+    return frame_table(LOSS_TITLES[loss], "language", findings.loss_by_language(loss))
 
 
-def accuracy_table(findings: Findings, unit: Literal["relation", "language"]) -> Table:
+def accuracy_table(
+    findings: DirectionalityFindings, unit: Literal["relation", "language"]
+) -> Table:
     """Table 6 or 7."""
-    axis = 0 if unit == "relation" else 1
-    frame = _beside_paper(findings.systems, lambda s: s.hits.mean(axis=axis), f"accuracy_by_{unit}")
     note = "How often a frequent relation is put on the correct side of one half, when held out."
     note += " A relation that a language lacks is left out; Wang & Eisner appear to count it."
-    return frame_table(f"Binary accuracy by {unit}", unit, _with_mean(frame), note, decimals=2)
+    return frame_table(f"Binary accuracy by {unit}", unit, findings.accuracy_by(unit), note, 2)
 
 
-def _beside_paper(
-    systems: Sequence[SystemResult], ours: Callable[[SystemResult], pd.Series], published: str
-) -> pd.DataFrame:
-    columns: dict[str, Any] = {}
-    for system in systems:
-        columns[system.name] = ours(system)
-        figures: Mapping[str, float] = system.paper.get(published, {})
-        if any(key in figures for key in columns[system.name].index):
-            columns[f"{system.name} (paper)"] = columns[system.name].index.to_series().map(figures)
-    return pd.DataFrame(columns)
-
-
-def _with_mean(frame: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat([frame, frame.mean(skipna=False).to_frame("mean").T])
+def _has_seeds(findings: DirectionalityFindings) -> bool:
+    return len(findings.systems[-1].by_seed) > 1

@@ -1,8 +1,8 @@
 """An embedding job from start to finish."""
 
 import logging
-import math
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 import pandas as pd
 
@@ -11,18 +11,17 @@ from typoscope.core.progress import track
 from typoscope.core.settings import fingerprint, flatten
 from typoscope.embeddings.examples import Examples
 from typoscope.embeddings.job.data import JobData, read_job_data
-from typoscope.embeddings.job.findings import EmbeddingFindings
+from typoscope.embeddings.job.findings import EmbeddingFindings, FineTuning
 from typoscope.embeddings.job.report import report_sections, summary_tables
 from typoscope.embeddings.job.runs import Material, Trainer, Training
 from typoscope.embeddings.job.schema import EmbeddingJob
 from typoscope.embeddings.job.snapshots import SnapshotLog, make_probes
-from typoscope.embeddings.model import EmbeddingModel
 from typoscope.embeddings.record import TrainingRecord, best_iteration
 from typoscope.embeddings.settings import EmbeddingSettings
 from typoscope.embeddings.tasks import load_task
 from typoscope.formats.frames import read_frame
-from typoscope.jobs.configurations import configurations
 from typoscope.jobs.launch import Launch, Outcome, Results
+from typoscope.jobs.trials import Trial
 from typoscope.runtime.tracking import BEST_STEP, MODEL_ADDRESS, Run, metric_name
 
 logger = logging.getLogger(__name__)
@@ -30,29 +29,33 @@ logger = logging.getLogger(__name__)
 _MOST_METRICS = 400
 
 
-def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results:
+def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results[EmbeddingFindings]:
     sources = read_job_data(job, launch)
     named = {*job.probe.tree, *(code for pair in job.probe.similarities for code in pair)}
     if absent := sorted(named - set(sources.probed)):
         logger.warning("Left out of the plots, having no data or no vector: %s.", listing(absent))
-    trainer = Trainer(job, launch, Material(job.task, sources.task, sources.start, job.seed))
+    trainer = Trainer(job, launch, Material(job.task, sources.task, sources.start))
 
-    def work(parent: Run) -> Outcome:
+    def work(parent: Run) -> Outcome[EmbeddingFindings]:
         settings, trials = _search(trainer, parent)
-        final = trainer.plan("final", settings)
-        with launch.tracker.run(final.record.folder.name, "final", parent=parent) as run:
-            findings = _train_and_probe(trainer, final, run, sources, trials)
-            address = run.tag(MODEL_ADDRESS) if run.finished else _record(run, job, final, findings)
-        final.record.model_folder.copy_files(launch.folder / "model")
-        (launch.folder / "languages.vec").write(findings.fine_tuned.to_word2vec().encode())
-        details = {
-            "model": address,
-            "settings": settings.model_dump(mode="json"),
-            **findings.details(),
-        }
-        return Outcome(
-            findings, findings.metrics, details, summary_tables(findings), report_sections(findings)
+        finals = [trainer.plan(settings, seed) for seed in job.training_seeds]
+        by_seed, address = _train_and_probe(trainer, finals, parent, sources)
+        findings = EmbeddingFindings(
+            by_seed=by_seed,
+            chosen=settings.model_dump(mode="json"),
+            model=address,
+            measure=load_task(job.task).measure,
+            area=job.probe.area,
+            start_size=sources.start_size,
+            lineages=sources.lineages,
+            similarities=job.probe.similarities,
+            tree=job.probe.tree,
+            trials=trials,
+            paper=job.paper,
         )
+        finals[0].record.model_folder.copy_files(launch.folder / "model")
+        (launch.folder / "languages.vec").write(findings.fine_tuned.to_word2vec().encode())
+        return Outcome(findings, summary_tables(findings), report_sections(findings))
 
     versions = {
         "languages": len(sources.task.languages),
@@ -67,64 +70,65 @@ def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results:
 def _search(trainer: Trainer, parent: Run) -> tuple[EmbeddingSettings, pd.DataFrame]:
     """The settings with the least validation loss after a short run, and a row for each trial."""
     job = trainer.job
-    candidates = configurations(job.model, job.search, job.seed)
-    if job.search is None or len(candidates) == 1:
+    if job.search is None or not job.search.points:
         return job.model, pd.DataFrame()
-    iterations, rows = job.search.iterations, {}
-    trials = [
-        trainer.plan(f"trial-{n:02}", each, iterations) for n, each in enumerate(candidates, 1)
-    ]
 
-    def on_step(trial: Training, steps: int, ended: bool) -> None:
-        if not ended:
-            return
-        params = flatten(trial.settings.model_dump(mode="json"))
-        loss = trial.validation_loss() if steps == iterations else math.nan
-        seconds = sum(each.seconds for each in trial.record.history()[: steps + 1])
-        rows[trial.name] = {"validation_loss": loss, "iterations": steps, **params}
-        with trainer.launch.tracker.run(
-            trial.name, trial.name, parent=parent, seconds_ago=seconds
-        ) as run:
+    def record(trial: Trial[Training]) -> None:
+        name, stored = trial.name, trial.task.record
+        seconds = sum(iteration.seconds for iteration in stored.history()[: trial.steps + 1])
+        with trainer.launch.tracker.run(name, name, parent=parent, seconds_ago=seconds) as run:
             if not run.finished:
-                scores = {"best_validation_loss": loss} if steps == iterations else {}
-                run.log_trial(params, scores, complete=steps == iterations)
-                SnapshotLog(run, trial.record, {}).catch_up(steps)
-                run.log_model(trial.record.model_folder, "embeddings")
+                scores = {} if trial.stopped else {"best_validation_loss": trial.loss}
+                run.log_trial(_params(trial.task), scores, complete=not trial.stopped)
+                SnapshotLog(run, stored, {}).catch_up(trial.steps)
+                run.log_model(stored.model_folder, "embeddings")
 
-    trainer.search(trials, early_stopping=job.search.early_stopping, on_step=on_step)
-    table = pd.DataFrame([rows[trial.name] for trial in trials], [trial.name for trial in trials])
-    return candidates[table["validation_loss"].argmin()], table.sort_values("validation_loss")
+    ranked = trainer.search(job.search, record)
+    rows = {
+        trial.name: {"validation_loss": trial.loss, "iterations": trial.steps} | _params(trial.task)
+        for trial in ranked
+    }
+    return ranked[0].task.chosen, pd.DataFrame.from_dict(rows, "index")
+
+
+def _params(training: Training) -> dict[str, object]:
+    return {"seed": training.seed, **flatten(training.settings.model_dump(mode="json"))}
 
 
 def _train_and_probe(
-    trainer: Trainer, final: Training, run: Run, sources: JobData, trials: pd.DataFrame
-) -> EmbeddingFindings:
-    job = trainer.job
-    run.log_final(flatten(final.settings.model_dump(mode="json")))
-    log = SnapshotLog(run, final.record, make_probes(job.probe, sources.typology, sources.probed))
-    trainer.train(final, on_step=lambda _, steps, __: log.catch_up(steps))
-    history = final.record.history()
-    if best_iteration(history) == 0:
-        raise TyposcopeError(
-            f"{job.name}: training never lowered the validation loss. Lower the learning rate."
-        )
-    return EmbeddingFindings(
-        measure=load_task(job.task).measure,
-        area=job.probe.area,
-        history=history,
-        snapshots=[
-            final.record.snapshot(step).select(sources.probed) for step in range(len(history))
-        ],
-        fine_tuned=final.record.snapshot(best_iteration(history)),
-        probes=log.scores,
-        accuracies=_test(trainer, final.record, sources.test),
-        start_size=sources.start_size,
-        lineages=sources.lineages,
-        similarities=job.probe.similarities,
-        tree=job.probe.tree,
-        trials=trials,
-        paper=job.paper,
-    )
+    trainer: Trainer, finals: Sequence[Training], parent: Run, sources: JobData
+) -> tuple[dict[int, FineTuning], str]:
+    """What came of each seed, and the address of the first one's model."""
+    job, logs, by_seed = trainer.job, dict[int, SnapshotLog](), {}
+    probes = make_probes(job.probe, sources.typology, sources.probed)
+    with ExitStack() as runs:  # The first seed's ends last, so that the job's name stands for it.
+        for final in finals:
+            name = "final" if final is finals[0] else f"final-seed-{final.seed}"
+            run = trainer.launch.tracker.run(final.folder.name, name, parent=parent)
+            logs[final.seed] = SnapshotLog(runs.enter_context(run), final.record, probes)
+            logs[final.seed].run.log_final(_params(final))
+        trainer.train(finals, lambda final, steps: logs[final.seed].catch_up(steps))
+        for final in finals:
+            log, history = logs[final.seed], final.record.history()
+            log.catch_up(final.steps)
+            if best_iteration(history) == 0:
+                raise TyposcopeError(
+                    f"{job.name}: training never lowered the validation loss. Lower the learning "
+                    "rate."
+                )
+            snapshots = [final.record.snapshot(step) for step in range(len(history))]
+            by_seed[final.seed] = FineTuning(
+                history=history,
+                snapshots=[vectors.select(sources.probed) for vectors in snapshots],
+                fine_tuned=snapshots[best_iteration(history)],
+                probes=log.scores,
+                accuracies=_test(trainer, final.record, sources.test),
+            )
+            if not log.run.finished:
+                _record(
+                    log.run, final, by_seed[final.seed], job.name if final is finals[0] else None
+                )
+        return by_seed, str(logs[finals[0].seed].run.tag(MODEL_ADDRESS))
 
 
 def _test(trainer: Trainer, record: TrainingRecord, test: Examples) -> pd.DataFrame:
@@ -149,18 +153,25 @@ def _test(trainer: Trainer, record: TrainingRecord, test: Examples) -> pd.DataFr
 def _accuracies(
     test: Examples, task: tuple[TrainingRecord, str, int | None]
 ) -> tuple[str, Sequence[float]]:
+    from typoscope.embeddings.model import EmbeddingModel
+
     record, name, shuffle = task
     return name, EmbeddingModel.load(record.model_folder).accuracies(test, shuffle=shuffle).tolist()
 
 
-def _record(run: Run, job: EmbeddingJob, final: Training, findings: EmbeddingFindings) -> str:
-    accuracies = findings.accuracies
+def _record(run: Run, final: Training, found: FineTuning, registered: str | None) -> None:
+    """Log the test scores and the model, and register it if it is given a name."""
+    accuracies = found.accuracies
     # MLflow's pages slow to a halt under thousands of metrics; the file has every language.
     shown = accuracies["task_accuracy"] if len(accuracies) <= _MOST_METRICS else {}
     run.log(
         metrics={metric_name("task_accuracy", c): v for c, v in shown.items()},
-        tags={BEST_STEP: findings.best},
+        tags={BEST_STEP: found.best},
     )
     run.log_file("accuracies.parquet", accuracies.to_parquet())
     scores = accuracies.mean().to_dict()
-    return run.register_model(final.record.model_folder, "embeddings", job.name, scores)
+    if registered:
+        run.register_model(final.record.model_folder, "embeddings", registered, scores)
+    else:
+        run.log(metrics=scores)
+        run.log_model(final.record.model_folder, "embeddings")

@@ -19,11 +19,11 @@ def training_curves(findings: EmbeddingFindings) -> Figure:
     losses, probes = figure.subplots(1, 2)
     steps = range(len(findings.history))
     for name in ("train_loss", "validation_loss"):
-        values = [getattr(each, name) for each in findings.history[1:]]
+        values = [getattr(iteration, name) for iteration in findings.history[1:]]
         losses.plot(steps[1:], values, marker=".", label=name.removesuffix("_loss"))
     losses.set_ylabel("loss, in nats a symbol")
     for setting in findings.settings:
-        means = pd.DataFrame([each[setting].by_seed().mean() for each in findings.probes])
+        means = findings.probe_curves(setting)
         (line,) = probes.plot(steps, means["accuracy"], marker=".", label=setting)
         probes.plot(steps, means["baseline"], linestyle="--", color=line.get_color())
     probes.set_ylabel("probe accuracy")
@@ -46,17 +46,14 @@ def similarities(curves: pd.DataFrame) -> Figure:
 
 
 def features_over_training(findings: EmbeddingFindings) -> Figure:
-    tables = [each["random"].by_feature() for each in findings.probes]
-    gains = pd.concat([table["accuracy"] - table["baseline"] for table in tables], axis=1)
-    best_attested = tables[0]["languages"].nlargest(_MOST_FEATURES).index
-    gains = gains.loc[
-        gains.iloc[:, findings.best][best_attested].sort_values(ascending=False).index
-    ]
+    features, gains = findings.features("random"), findings.feature_gains("random")
+    best_attested = features["languages"].nlargest(_MOST_FEATURES).index
+    gains = gains.loc[best_attested].sort_values(findings.best, ascending=False)
     figure = Figure(figsize=(10, 1.4 + 0.19 * len(gains)), layout="constrained")
     axes = figure.add_subplot(xlabel="iteration")
     limit = max(gains.abs().max(axis=None), 0.01)
     image = axes.imshow(gains, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
-    labels = [f"{feature} {tables[0]['name'][feature][:52]}" for feature in gains.index]
+    labels = [f"{feature} {features['name'][feature][:52]}" for feature in gains.index]
     axes.set_yticks(range(len(gains)), labels, fontsize=8, parse_math=False)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     figure.colorbar(image, label="accuracy − baseline", aspect=40)

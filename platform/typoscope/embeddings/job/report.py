@@ -7,6 +7,7 @@ import pandas as pd
 
 from typoscope.embeddings.job import plots
 from typoscope.embeddings.job.findings import SYSTEMS, EmbeddingFindings
+from typoscope.jobs.seeds import seed_tables
 from typoscope.reporting.html import Plot
 from typoscope.reporting.tables import Row, Table, frame_table, search_table
 
@@ -19,7 +20,7 @@ _MOST_ROWS = 80
 
 
 def summary_tables(findings: EmbeddingFindings) -> list[Table]:
-    metrics, probed = findings.metrics, len(findings.snapshots[0].languages)
+    metrics, probed = findings.metrics(), len(findings.snapshots[0].languages)
     task = Table(
         "The task",
         (
@@ -59,6 +60,7 @@ def summary_tables(findings: EmbeddingFindings) -> list[Table]:
     return [
         task,
         Table("The probe", columns, rows, note if rows else "Too few languages to probe."),
+        *seed_tables({"": findings.over_seeds}, "Plots and the vectors are the first seed's."),
     ]
 
 
@@ -91,20 +93,23 @@ def _tests(findings: EmbeddingFindings) -> Table:
     rows: list[Row] = [
         (
             _SETTINGS[s].format(findings.area),
-            *(findings.metrics[f"p_value/{s}/{pair}"] for pair in pairs),
+            *(findings.metrics()[f"p_value/{s}/{pair}"] for pair in pairs),
         )
         for s in findings.settings
     ]
     columns = ["setting", *(pair.replace("-", " ").replace("_", "-") for pair in pairs)]
     note = "Two-sided p, paired by feature. Features are not independent, so these are generous."
+    if len(findings.by_seed) > 1:
+        note += " The test is min F′, over features and seeds."
+        return Table("Paired tests", columns, rows, note, decimals=4)
     return Table("Paired permutation tests", columns, rows, note, decimals=4)
 
 
 def _tree_distances(findings: EmbeddingFindings) -> Iterator[Table]:
     rows: list[Row] = [
-        (scope, *(findings.metrics[f"tree_distance/{scope}/{stage}"] for stage in SYSTEMS[1:]))
+        (scope, *(findings.metrics()[f"tree_distance/{scope}/{stage}"] for stage in SYSTEMS[1:]))
         for scope in ("drawn", "all")
-        if f"tree_distance/{scope}/start" in findings.metrics
+        if f"tree_distance/{scope}/start" in findings.metrics()
     ]
     note = "The share of triples of languages grouped otherwise than by descent; chance is 0.67."
     if rows:
@@ -114,9 +119,7 @@ def _tree_distances(findings: EmbeddingFindings) -> Iterator[Table]:
 
 
 def _extremes(findings: EmbeddingFindings) -> Table:
-    ranked = (
-        findings.probes[findings.best]["all"].by_feature().sort_values("accuracy", ascending=False)
-    )
+    ranked = findings.features("all").sort_values("accuracy", ascending=False)
     shown = ranked if len(ranked) <= 10 else pd.concat([ranked.head(), ranked.tail()])
     note = "As in Table 6. A feature that hardly varies is easy, so compare with its baseline."
     return frame_table("The best and worst predicted features", "feature", shown, note)

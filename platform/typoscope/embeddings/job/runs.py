@@ -1,44 +1,23 @@
-"""Training runs as Ray Tune trials, with one step for each iteration."""
+"""Training runs as tasks of the search driver, with one step for each iteration."""
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-
-import torch
 
 from typoscope.core.settings import fingerprint
 from typoscope.core.vectors import LanguageVectors
 from typoscope.core.versions import source_digest
 from typoscope.embeddings.examples import TaskData
-from typoscope.embeddings.job.schema import EmbeddingJob
+from typoscope.embeddings.job.schema import EmbeddingJob, ShortSearch
 from typoscope.embeddings.record import TrainingRecord, best_iteration
 from typoscope.embeddings.settings import EmbeddingSettings
-from typoscope.embeddings.training import train_iteration
+from typoscope.formats.storage import Location
 from typoscope.jobs.launch import Launch
+from typoscope.jobs.trials import Objective, Trial
 from typoscope.runtime.cluster import Shared
-from typoscope.runtime.search import Trial, Tuning
 
 _MOST_THREADS = 8  # These networks are too small to gain from more.
-
-
-@dataclass(frozen=True)
-class Training:
-    name: str
-    settings: EmbeddingSettings
-    record: TrainingRecord
-
-    @property
-    def finished(self) -> bool:
-        return self.record.is_finished(self.settings.training)
-
-    def validation_loss(self, iterations: int | None = None) -> float:
-        """The best so far, or within the first `iterations`."""
-        history = self.record.history()[: None if iterations is None else iterations + 1]
-        return history[best_iteration(history)].validation_loss
-
-
-OnStep = Callable[[Training, int, bool], None]  # the iterations done, and whether that is all
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +27,46 @@ class Material:
     task: str
     data: TaskData
     start: LanguageVectors
+
+
+@dataclass(frozen=True)
+class Training:
+    chosen: EmbeddingSettings
+    settings: EmbeddingSettings  # the same, but with fewer iterations in a search
     seed: int
+    folder: Location
+    threads: int = 1
+    independent_steps = False
+
+    @property
+    def record(self) -> TrainingRecord:
+        return TrainingRecord(self.folder)
+
+    @property
+    def steps(self) -> int:
+        return self.settings.training.iterations
+
+    @property
+    def finished(self) -> bool:
+        return self.record.is_finished(self.settings.training)
+
+    def is_done(self, step: int) -> bool:
+        """A run that ran out of patience has nothing to do in its remaining steps."""
+        return self.finished or len(self.record.history()) > step + 1
+
+    def run(self, inputs: Material, step: int) -> None:
+        import torch
+
+        from typoscope.embeddings.training import train_iteration
+
+        torch.set_num_threads(self.threads)
+        task, data, start = inputs.task, inputs.data, inputs.start
+        train_iteration(self.record, task, self.settings, data, start, self.seed)
+
+    def loss(self, steps: int) -> float:
+        """The best validation loss within the first iterations."""
+        history = self.record.history()[: steps + 1]
+        return history[best_iteration(history)].validation_loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,51 +85,26 @@ class Trainer:
     def shared(self) -> Shared[Material]:
         return self.launch.cluster.share(self.material)
 
-    def plan(
-        self, name: str, settings: EmbeddingSettings, iterations: int | None = None
-    ) -> Training:
-        if iterations:
-            shorter = settings.training.model_copy(update={"iterations": iterations})
-            settings = settings.model_copy(update={"training": shorter})
-        key = fingerprint(settings, self.digest, source_digest())
-        return Training(name, settings, TrainingRecord(self.launch.workspace / "trainings" / key))
+    def plan(self, chosen: EmbeddingSettings, seed: int, iterations: int | None = None) -> Training:
+        length = {"iterations": iterations or chosen.training.iterations}
+        settings = chosen.model_copy(update={"training": chosen.training.model_copy(update=length)})
+        key = fingerprint(settings, seed, self.digest, source_digest())
+        return Training(chosen, settings, seed, self.launch.workspace / "trainings" / key)
 
     def search(
-        self, trainings: Sequence[Training], *, early_stopping: bool, on_step: OnStep
+        self, search: ShortSearch, on_end: Callable[[Trial[Training]], None]
+    ) -> list[Trial[Training]]:
+        """Short runs, the best first."""
+        shortened = partial(self.plan, seed=self.job.seed, iterations=search.iterations)
+        objectives = {"trial": Objective(self.job.model, search, shortened)}
+        driver = self.launch.driver(lambda: self.shared)
+        return driver.search(objectives, self.job.seed, "Searching", on_end)["trial"]
+
+    def train(
+        self, trainings: Sequence[Training], on_step: Callable[[Training, int], None]
     ) -> None:
-        contest = "search" if early_stopping else None
-        trials = [_trial(each, contest, protected=each is trainings[0]) for each in trainings]
-        self._tuning(on_step).run(trials, "Searching")
-
-    def train(self, training: Training, *, on_step: OnStep) -> None:
-        """One long run, which may use several of a node's CPUs."""
-        cpus = 1 if training.finished else min(self.launch.cluster.node_cpus(), _MOST_THREADS)
-        self._tuning(on_step, cpus).run([_trial(training)], "Training", cpus=cpus)
-
-    def _tuning(self, on_step: OnStep, threads: int = 1) -> Tuning[Material, Training]:
-        storage, run_step = self.launch.workspace / "tune", partial(_run_iteration, threads=threads)
-        return Tuning(self.launch.cluster, storage, lambda: self.shared, run_step, on_step)
-
-
-def _trial(
-    training: Training, contest: str | None = None, *, protected: bool = True
-) -> Trial[Training]:
-    steps = training.settings.training.iterations
-    # A run that ran out of patience has nothing to do in its remaining steps.
-    done = steps if training.finished else len(training.record.history()) - 1
-    losses = [training.validation_loss(step + 1) for step in range(done)]
-    return Trial(training, training.record.folder.name, steps, losses, contest, protected)
-
-
-def _run_iteration(material: Material, training: Training, step: int, *, threads: int) -> float:
-    if len(training.record.history()) <= step + 1 and not training.finished:
-        torch.set_num_threads(threads)
-        train_iteration(
-            training.record,
-            material.task,
-            training.settings,
-            material.data,
-            material.start,
-            material.seed,
-        )
-    return training.validation_loss(step + 1)
+        """Long runs, each of which may use several of a node's CPUs."""
+        if not all(training.finished for training in trainings):
+            cpus = min(self.launch.cluster.node_cpus(), _MOST_THREADS)
+            driver = self.launch.driver(lambda: self.shared, cpus=cpus)
+            driver.complete([replace(run, threads=cpus) for run in trainings], "Training", on_step)

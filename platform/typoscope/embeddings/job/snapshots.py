@@ -46,13 +46,13 @@ class SnapshotLog:
             self.run.log_file(snapshot_file(step), vectors.to_parquet())
             if scores:
                 table = pd.concat(
-                    [each.features.assign(setting=name) for name, each in scores.items()]
+                    [found.features.assign(setting=name) for name, found in scores.items()]
                 )
                 self.run.log_file(f"probes/step-{step}.parquet", table.to_parquet(index=False))
             metrics = {
                 name: value for name, value in asdict(iteration).items() if value is not None
             }
-            for name, each in scores.items():
-                means = each.by_seed().mean()
+            for name, found in scores.items():
+                means = found.by_seed().mean()
                 metrics |= {metric_name(f"probe_{key}", name): mean for key, mean in means.items()}
             self.run.log(metrics=metrics, step=step)

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import pandas as pd
 
@@ -13,43 +12,24 @@ from typoscope.core.versions import source_digest
 from typoscope.datasets.download import locate
 from typoscope.datasets.sigtyp import Entry, as_typology, read_entries, submission_text
 from typoscope.formats.cldf import read_structure
-from typoscope.formats.frames import read_frame
 from typoscope.formats.storage import Location
 from typoscope.imputation.cache import save_imputer
 from typoscope.imputation.imputer import Imputer
-from typoscope.imputation.job.report import ImputationFindings
+from typoscope.imputation.job.cross_validation import Candidate
+from typoscope.imputation.job.findings import ImputationFindings
+from typoscope.imputation.job.report import report_sections, summary_table
 from typoscope.imputation.job.schema import ImputationJob
 from typoscope.imputation.settings import ImputerSettings
 from typoscope.imputation.shared_task import fill_blanks, score_submission
-from typoscope.imputation.validation import fold_units, held_out_guesses, validation_metrics
-from typoscope.jobs.configurations import configurations
+from typoscope.imputation.validation import fold_units, validation_metrics
 from typoscope.jobs.launch import Launch, Outcome, Results
-from typoscope.runtime.search import Trial, Tuning
+from typoscope.jobs.trials import Objective, Trial
 from typoscope.runtime.tracking import Run
 
 SUBMISSION = "submission.tab"
 
 
-@dataclass(frozen=True)
-class _Candidate:
-    number: int
-    model: ImputerSettings
-    folder: Location
-    job: ImputationJob
-    task: bool
-
-    def file(self, fold: int) -> Location:
-        return self.folder / f"fold-{fold + 1}.parquet"
-
-    def guesses(self, folds: int) -> pd.DataFrame:
-        tables = [read_frame(self.file(n)) for n in range(folds)]
-        return pd.concat(tables, ignore_index=True)
-
-    def loss(self, folds: int) -> float:
-        return validation_metrics(self.guesses(folds))["validation_loss"]
-
-
-def launch_imputation(job: ImputationJob, launch: Launch) -> Results:
+def launch_imputation(job: ImputationJob, launch: Launch) -> Results[ImputationFindings]:
     folder = locate(job.impute, data=launch.data)
     task = folder / "data"
     is_task = (task / "test_blinded.csv").exists()
@@ -60,18 +40,16 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> Results:
         units = "genera" if is_task else "languages"
         raise TyposcopeError(f"{folder} has {count} {units}, too few for {job.folds} folds.")
 
-    def work(run: Run) -> Outcome:
-        trials, winner = _search(job, launch, run, table, task=is_task)
+    def work(run: Run) -> Outcome[ImputationFindings]:
+        trials, best, by_seed = _search(job, launch, run, table, task=is_task)
         answers = None
         if is_task:
             with launch.tracker.run("final", "final", parent=run) as final:
-                submitted = _submit(final, launch.folder, entries, blinded, winner.model)
+                submitted = _submit(final, launch.folder, entries, blinded, best)
                 # The answers are read only now, and only to score.
                 answers = score_submission(submitted, blinded, read_entries(task / "test_gold.csv"))
-        findings = ImputationFindings(trials, winner.guesses(job.folds), answers)
-        details = {"settings": winner.model.model_dump(mode="json")}
-        summary, *sections = findings.tables()
-        return Outcome(findings, findings.metrics(), details, [summary], sections)
+        findings = ImputationFindings(best.model_dump(mode="json"), trials, by_seed, answers)
+        return Outcome(findings, [summary_table(findings)], report_sections(findings))
 
     tests = [task / "test_blinded.csv", task / "test_gold.csv"] if is_task else []
     hashes = {file.name: hashlib.sha256(file.read()).hexdigest() for file in tests}
@@ -81,43 +59,38 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> Results:
 
 def _search(
     job: ImputationJob, launch: Launch, parent: Run, table: Typology, *, task: bool
-) -> tuple[pd.DataFrame, _Candidate]:
-    shared = job.folds, job.seed, task, table.digest(), source_digest()
-    contest = job.name if job.search and job.search.early_stopping else None
-    trials, rows = [], {}
-    for number, model in enumerate(configurations(job.model, job.search, job.seed), start=1):
-        key = fingerprint(model, shared)
-        candidate = _Candidate(number, model, launch.workspace / "trials" / key, job, task)
-        done = sum(candidate.file(fold).exists() for fold in range(job.folds))
-        losses = [candidate.loss(folds) for folds in range(1, done + 1)]
-        trials.append(Trial(candidate, key, job.folds, losses, contest, protected=number == 1))
+) -> tuple[pd.DataFrame, ImputerSettings, dict[int, pd.DataFrame]]:
+    """A row for each trial, the best first; its settings; and their guesses with each seed."""
+    shared, rows = (job.folds, task, table.digest(), source_digest()), {}
 
-    def on_step(candidate: _Candidate, folds: int, ended: bool) -> None:
-        if not ended:
-            return
-        name, settings = f"trial-{candidate.number:02}", candidate.model.model_dump()
+    def plan(model: ImputerSettings, seed: int = job.seed) -> Candidate:
+        folder = launch.workspace / "trials" / fingerprint(model, seed, shared)
+        return Candidate(model, seed, folder, job.folds, task)
+
+    def record(name: str, candidate: Candidate, folds: int) -> None:
+        settings, complete = candidate.model.model_dump(), folds == job.folds
         # A mean over fewer folds would not be comparable.
-        metrics = validation_metrics(candidate.guesses(folds)) if folds == job.folds else {}
-        rows[candidate.number] = {"trial": name, **metrics, **settings}
+        metrics = validation_metrics(candidate.guesses(folds)) if complete else {}
+        rows[name] = metrics | settings
         with launch.tracker.run(f"{name}-{folds}", name, parent=parent) as run:
             if not run.finished:
-                run.log_trial(settings, metrics | {"folds": folds}, complete=folds == job.folds)
+                params = settings | {"seed": candidate.seed}
+                run.log_trial(params, metrics | {"folds": folds}, complete=complete)
 
-    storage = launch.workspace / "tune"
-    tuning = Tuning(
-        launch.cluster, storage, lambda: launch.cluster.share(table), _run_fold, on_step
-    )
-    tuning.run(trials, "Imputing held-out languages")
-    ranked = pd.DataFrame.from_dict(rows, "index").sort_index().sort_values("validation_loss")
-    return ranked.set_index("trial"), trials[ranked.index[0] - 1].task
+    def on_end(trial: Trial[Candidate]) -> None:
+        record(trial.name, trial.task, trial.steps)
 
-
-def _run_fold(table: Typology, candidate: _Candidate, fold: int) -> float:
-    if not candidate.file(fold).exists():
-        split = fold, candidate.job.folds, candidate.job.seed
-        guesses = held_out_guesses(table, candidate.model, *split, task=candidate.task)
-        candidate.file(fold).write(guesses.to_parquet())
-    return candidate.loss(fold + 1)
+    driver = launch.driver(lambda: launch.cluster.share(table))
+    objectives = {"trial": Objective(job.model, job.search, plan)}
+    ranked = driver.search(objectives, job.seed, "Imputing held-out languages", on_end)["trial"]
+    best = ranked[0].task.model
+    repeats = [plan(best, seed) for seed in job.training_seeds]
+    driver.complete(repeats, "Imputing with each seed")
+    for repeat in repeats:
+        if repeat.seed != job.seed:
+            record(f"{ranked[0].name}-seed-{repeat.seed}", repeat, job.folds)
+    trials = pd.DataFrame.from_dict({trial.name: rows[trial.name] for trial in ranked}, "index")
+    return trials, best, {repeat.seed: repeat.guesses(job.folds) for repeat in repeats}
 
 
 def _submit(

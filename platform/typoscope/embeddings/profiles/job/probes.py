@@ -20,6 +20,7 @@ from typoscope.probing.scores import Difference
 from typoscope.runtime.cluster import Cluster
 
 OURS = "ours"
+SPLITS = DEVELOPMENT, TEST = "development split", "test split"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class Subjects:
 
 def half_of(family: str) -> str:
     """Methods were chosen on one half of the families, by a hash that was fixed beforehand."""
-    return "other half" if hashlib.sha256(family.encode()).digest()[0] % 2 else "choosing half"
+    return TEST if hashlib.sha256(family.encode()).digest()[0] % 2 else DEVELOPMENT
 
 
 def run_probes(cluster: Cluster, subjects: Subjects) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -54,7 +55,7 @@ def _probe(subjects: Subjects, task: tuple[Area, Protocol]) -> tuple[list[Any], 
     vectors, about = subjects.ours[area], {"area": area, "protocol": protocol}
     folds = Probe(subjects.wals, vectors.languages, area=area, protocol=protocol, seeds=seeds)
     own, families = [], set(folds.typology.families)
-    halves = {h: {f for f in families if half_of(f) == h} for h in ("choosing half", "other half")}
+    halves = {h: {f for f in families if half_of(f) == h} for h in SPLITS}
     classifiers: tuple[Classifier, ...] = get_args(Classifier) if folds.folds else ()
     for classifier in classifiers:
         everything = folds.score(vectors, classifier)
@@ -67,11 +68,11 @@ def _probe(subjects: Subjects, task: tuple[Area, Protocol]) -> tuple[list[Any], 
                 own.append(about | {"classifier": classifier, "half": half} | size | figures)
     common = [
         about
-        | {"vectors": each.vectors, "languages": each.languages}
-        | {"score": each.f1 if folds.strict else each.accuracy}
-        | {"baseline": each.f1_baseline if folds.strict else each.baseline}
-        | {"p_value": each.against[OURS].p_value if OURS in each.against else None}
-        for each in compare(
+        | {"vectors": scored.vectors, "languages": scored.languages}
+        | {"score": scored.f1 if folds.strict else scored.accuracy}
+        | {"baseline": scored.f1_baseline if folds.strict else scored.baseline}
+        | {"p_value": scored.against[OURS].p_value if OURS in scored.against else None}
+        for scored in compare(
             {OURS: vectors, **subjects.published}, subjects.wals, area, protocol, "logistic", seeds
         )
     ]

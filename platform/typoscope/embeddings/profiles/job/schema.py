@@ -1,11 +1,15 @@
 """What the file of a job that learns vectors from profiles holds."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from typoscope.core.settings import Settings
 from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.embeddings.profiles.settings import MorphologySettings, PhonologySettings
-from typoscope.jobs.schema import Job
+from typoscope.jobs.schema import Job, Seeds
+
+_PROBE_SEEDS = 3
 
 
 class WordOrderSettings(Settings):
@@ -36,5 +40,13 @@ class Sources(Settings):
 class ProfileJob(Job):
     areas: Areas
     data: Sources = Sources()
-    seeds: int = Field(default=3, ge=1, le=100)
-    """Of the probes."""
+    seeds: Annotated[int, Field(ge=1, le=100)] | Seeds = _PROBE_SEEDS  # type: ignore[assignment]
+    """A list of seeds to train with, as in any job; or a number, of seeds for the probes."""
+
+    @property
+    def training_seeds(self) -> tuple[int, ...]:
+        return (self.seed,) if isinstance(self.seeds, int) else super().training_seeds
+
+    @property
+    def probe_seeds(self) -> int:
+        return self.seeds if isinstance(self.seeds, int) else _PROBE_SEEDS

@@ -48,8 +48,8 @@ class Words:
     def read(cls, sources: Sources, data: "Address | None") -> Self:
         inflections = read_inflections(locate(sources.inflections, data=data))
         files = defaultdict[str, list[Location]](list)
-        for each in find_treebanks(locate(sources.treebanks, data=data)):
-            files[language_code(each.code)] += each.files
+        for treebank in find_treebanks(locate(sources.treebanks, data=data)):
+            files[language_code(treebank.code)] += treebank.files
         wanted = match_languages(inflections, files).values()
         profiles = {code: inflection_profile(count_inflections(*files[code])) for code in wanted}
         return cls(
@@ -77,7 +77,7 @@ def learn_vectors(words: Words, outputs: pd.DataFrame, areas: Areas) -> dict[Are
     syntax = sides.join(outputs.filter([f"share {name}" for name in _RELATIONS]) ** 0.5)
     rows = view(pd.DataFrame(np.arange(len(lists)), phonology.index))[:, 0]
     morphology = morphology_vectors(
-        np.array([paradigm_profile(each) for each in words.paradigms.values()], np.float64),
+        np.array([paradigm_profile(forms) for forms in words.paradigms.values()], np.float64),
         view(pd.DataFrame.from_dict(dict(words.inflections), "index")),
         view(pd.DataFrame.from_dict(texts, "index")),
         view(syntax),

@@ -47,31 +47,30 @@ class Fold:
 def read_languages(folder: Location) -> dict[str, Treebank]:
     """By ISO 639-3 code, with a language's treebanks joined."""
     parts = defaultdict(list)
-    for code, each in read_treebanks(
-        [t for t in find_treebanks(folder) if t.kind == "real"]
-    ).items():
-        parts[language_code(code)].append(each)
+    real = [files for files in find_treebanks(folder) if files.kind == "real"]
+    for code, treebank in read_treebanks(real).items():
+        parts[language_code(code)].append(treebank)
     joined = {code: Treebank.joined(parts[code]) for code in sorted(parts)}
-    return {code: each for code, each in joined.items() if each.sentences >= MIN_SENTENCES}
+    return {code: trees for code, trees in joined.items() if trees.sentences >= MIN_SENTENCES}
 
 
 def held_out_outputs(
-    treebanks: Mapping[str, Treebank], settings: WordOrderSettings, launch: Launch
+    treebanks: Mapping[str, Treebank], settings: WordOrderSettings, launch: Launch, seed: int
 ) -> tuple[pd.DataFrame, list[Fold]]:
     """A row a language, with columns `right …`, `share …` and `order …`."""
     # The folds are random, so not even they tell of families. Bokmål and Nynorsk stay together.
     groups = sorted({macrolanguage(code) for code in treebanks})
     if len(groups) < settings.folds:
         raise TyposcopeError(f"{len(groups)} languages are too few for {settings.folds} folds.")
-    numbers = np.random.default_rng(launch.job.seed).permutation(len(groups)) % settings.folds
-    digests = {code: each.digest for code, each in treebanks.items()}
-    key = fingerprint(settings, launch.job.seed, digests, source_digest())
+    numbers = np.random.default_rng(seed).permutation(len(groups)) % settings.folds
+    digests = {code: treebank.digest for code, treebank in treebanks.items()}
+    key = fingerprint(settings, seed, digests, source_digest())
     folds = [
         Fold(
             launch.workspace / "trials" / key / f"fold-{number + 1}",
             [code for code in treebanks if numbers[groups.index(macrolanguage(code))] == number],
             settings.model,
-            launch.job.seed,
+            seed,
         )
         for number in range(settings.folds)
     ]
@@ -107,5 +106,5 @@ def _profile(output: LabellerOutput) -> dict[str, float]:
     for name, right, count in zip(output.relations, output.right, output.counts, strict=True):
         if name != UNKNOWN:
             profile |= {f"right {name}": right, f"share {name}": count / output.words}
-    shares = np.concatenate([each / each.sum() for each in by_feature(output.patterns).values()])
+    shares = np.concatenate([part / part.sum() for part in by_feature(output.patterns).values()])
     return profile | {f"order {value}": s for (_, value), s in zip(PATTERNS, shares, strict=True)}
