@@ -2,8 +2,8 @@
 
     python benchmarks/search.py [--seeds N] [--samples N] [--workspace DIR] [--figure FILE]
 
-The search is a real one, made cheap: the hand-feature model on the development files of 18
-treebanks of UD 1.2, in two folds, with no synthetic languages. No trial is stopped early.
+The search is a real one, made cheap: the hand-feature model on 16 treebanks of UD 1.2, in two
+folds, with no synthetic languages. No trial is stopped early.
 """
 
 import argparse
@@ -25,8 +25,8 @@ from typoscope.runtime.workspace import Workspace
 
 SEARCHERS = ("random", "optuna")
 FOLDS = [
-    ["ar", "bg", "da", "de", "es", "fi", "fr", "got", "grc", "la_proiel"],
-    ["cs", "en", "et", "hi", "it", "nl", "no", "pt"],
+    ["ar", "bg", "da", "de", "es", "fi", "fr", "grc"],
+    ["en", "et", "got", "it", "la_proiel", "nl", "no", "pt"],
 ]
 MODEL = {
     "kind": "hand",
@@ -48,7 +48,7 @@ def job_for(searcher, samples, seed):
     return DirectionalityJob(
         name="search",
         seed=seed,
-        data={"treebanks": "ud-1.2", "split": "dev", "synthetic": "none"},
+        data={"treebanks": "ud-1.2", "synthetic": "none"},
         folds=FOLDS,
         systems={"hand": {"model": MODEL, "search": search}},
     )
@@ -67,7 +67,9 @@ def best_so_far(workspace, samples, seeds):
         release_filter=None,
         seed=0,
     )
-    study = Study(job, cluster, workspace, synthesis, (*job.systems["hand"].model.lengths_read,), {})
+    study = Study(
+        job, cluster, workspace, synthesis, (*job.systems["hand"].model.lengths_read,), {}
+    )
     driver = Driver(cluster, workspace / "tune", lambda: study.material)
     curves = {searcher: [] for searcher in SEARCHERS}
     for seed in seeds:

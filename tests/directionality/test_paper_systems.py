@@ -12,8 +12,6 @@ from typoscope.datasets.artificial import LANGUAGES
 from typoscope.formats.tagged.conllu import read_treebank
 from typoscope.jobs.files import load_job
 
-pytestmark = pytest.mark.usefixtures("cluster")
-
 A, B, C, D, E, F = LANGUAGES[:6]
 JOB = f"""
 name: paper
@@ -48,8 +46,8 @@ def workspace(tmp_path_factory, artificial):
 
 
 @pytest.fixture(scope="module")
-def results(workspace, cluster):
-    return run(workspace / "job.yaml", workspace=workspace)
+def results(workspace):
+    return run(workspace / "job.yaml", workspace=workspace, workers=0)
 
 
 @pytest.fixture
@@ -72,6 +70,16 @@ def test_a_product_at_either_end_is_one_of_its_experts(results):
     assert losses[1] == pytest.approx(results.metrics["hand/cv_loss"])
     assert losses[0] == pytest.approx(results.metrics["gru/cv_loss"])
     assert results.metrics["cv_loss"] == losses.min()
+
+
+def test_with_seeds_a_product_combines_the_experts_of_each_seed(results, workspace):
+    product = "systems.both={model: {kind: product, alpha: 1}, combines: [hand, gru]}"
+    overrides = ["name=seeded", "seeds=[3, 0]", product]
+    seeded = run(workspace / "job.yaml", overrides=overrides, workspace=workspace, workers=0)
+    both, hand = (seeded.document["systems"][name] for name in ("both", "hand"))
+    for loss in ("cv_loss_by_seed", "test_loss_by_seed"):
+        assert both[loss] == pytest.approx(hand[loss], abs=1e-6)
+        assert hand[loss]["3"] != hand[loss]["0"]
 
 
 def test_results_hold_the_noisy_scores_and_the_paired_tests(results):
@@ -154,7 +162,9 @@ def test_a_job_that_trains_on_everything_streams_and_reports_no_held_out_loss(wo
         f"extends: {workspace}/job.yaml\nfolds: []\ntest: []\ntrain: [{A}, {B}, {C}]\n"
         "tagger_sentences: null\nsystems: {hand: {model: {kind: hand}}}\n"
     )
-    results = run(tmp_path / "all.yaml", overrides=["data.max_in_memory=0"], workspace=workspace)
+    results = run(
+        tmp_path / "all.yaml", overrides=["data.max_in_memory=0"], workspace=workspace, workers=0
+    )
     assert list(results.metrics) == ["train_loss"]
 
 
@@ -167,7 +177,7 @@ def test_grammar_induction_runs_on_pairs_of_tags(workspace):
         "comparisons=[]",
         "name=pairs",
     ]
-    results = run(workspace / "job.yaml", overrides=overrides, workspace=workspace)
+    results = run(workspace / "job.yaml", overrides=overrides, workspace=workspace, workers=0)
     assert "VERB>NOUN" in set(results.findings.systems[0].predictions["cv_loss"]["relation"])
 
 

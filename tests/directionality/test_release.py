@@ -41,9 +41,9 @@ def job_file(folder, treebanks):
 
 
 @pytest.fixture(scope="module")
-def released(artificial, cluster, tmp_path_factory):
+def released(artificial, tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    return run(job_file(folder, artificial), workspace=folder)
+    return run(job_file(folder, artificial), workspace=folder, workers=0)
 
 
 def test_the_labeller_learns_and_every_treebank_is_scored(released):
@@ -69,7 +69,7 @@ def test_the_model_has_intervals_known_languages_and_a_card(released, artificial
 def test_nothing_of_an_unlicensed_treebank_reaches_the_release(released, artificial, tmp_path):
     changed = shutil.copytree(artificial, tmp_path / "treebanks")
     write_artificial_treebanks(changed, names=(C, E), sentences=70, seed=1)
-    other = run(job_file(tmp_path, changed), workspace=tmp_path)
+    other = run(job_file(tmp_path, changed), workspace=tmp_path, workers=0)
     assert other.metrics["unseen_loss"] != released.metrics["unseen_loss"]
     for name in ("model/weights.safetensors", "model/model.json"):
         assert (other.folder / name).read() == (released.folder / name).read()

@@ -11,8 +11,6 @@ from typoscope import TyposcopeError, export, run
 from typoscope.formats.vectors.files import read_vectors
 from typoscope.jobs.files import load_job
 
-pytestmark = pytest.mark.usefixtures("cluster")
-
 JOB = "quickstart-embeddings"
 SHORT = ["model.training.iterations=3", "model.training.examples=100"]
 
@@ -23,8 +21,8 @@ def workspace(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def results(workspace, cluster):
-    return run(JOB, overrides=SHORT, workspace=workspace)
+def results(workspace):
+    return run(JOB, overrides=SHORT, workspace=workspace, workers=0)
 
 
 @pytest.fixture
@@ -34,7 +32,7 @@ def client(workspace, results):
 
 def runs_of(client):
     found = client.search_runs([client.get_experiment_by_name(JOB).experiment_id])
-    return {each.info.run_name: each for each in found}
+    return {logged.info.run_name: logged for logged in found}
 
 
 def test_the_tagger_learns_and_uses_its_embeddings(results):
@@ -47,7 +45,7 @@ def test_the_tagger_learns_and_uses_its_embeddings(results):
 def test_every_snapshot_is_in_mlflow_with_its_probe(client, results):
     final = runs_of(client)["final"].info.run_id
     history = client.get_metric_history(final, "probe_accuracy/random")
-    assert [each.step for each in history] == [0, 1, 2, 3]
+    assert [point.step for point in history] == [0, 1, 2, 3]
     assert history[0].value == pytest.approx(results.metrics["probe/random/start"])
     assert len(client.list_artifacts(final, "embeddings")) == 4
     table = pd.read_parquet(client.download_artifacts(final, "probes/step-3.parquet"))
@@ -55,12 +53,12 @@ def test_every_snapshot_is_in_mlflow_with_its_probe(client, results):
 
 
 def test_the_search_never_sees_the_probe_or_the_test_items(client, results):
-    trials = [each.data for name, each in runs_of(client).items() if name.startswith("trial")]
+    trials = [child.data for name, child in runs_of(client).items() if name.startswith("trial")]
     assert len(trials) == 2
     assert not any(
-        "probe" in name or "accuracy" in name for each in trials for name in each.metrics
+        "probe" in name or "accuracy" in name for trial in trials for name in trial.metrics
     )
-    winner = min(trials, key=lambda each: each.metrics["best_validation_loss"])
+    winner = min(trials, key=lambda trial: trial.metrics["best_validation_loss"])
     chosen = results.document["settings"]["training"]["learning_rate"]
     assert float(winner.params["training.learning_rate"]) == chosen
 
@@ -90,9 +88,21 @@ print(mlflow.pyfunc.load_model({results.document["model"]!r}).predict(rows)["out
 
 def test_running_again_changes_nothing(client, results, workspace):
     before = runs_of(client)
-    assert run(JOB, overrides=SHORT, workspace=workspace).document == results.document
+    assert run(JOB, overrides=SHORT, workspace=workspace, workers=0).document == results.document
     assert runs_of(client).keys() == before.keys()
     assert len(client.get_metric_history(before["final"].info.run_id, "validation_loss")) == 4
+
+
+def test_seeds_repeat_the_final_training(client, results, workspace):
+    overrides = [*SHORT, "name=seeded", "seeds=[0, 1]"]
+    seeded = run(JOB, overrides=overrides, workspace=workspace, workers=0)
+    first, second = seeded.document["validation_loss_by_seed"].values()
+    assert first == results.metrics["validation_loss"] != second
+    assert seeded.metrics["validation_loss"] == pytest.approx((first + second) / 2)
+    assert seeded.metrics["task_accuracy_low"] < seeded.metrics["task_accuracy_high"]
+    kept = export("seeded", workspace=workspace)
+    np.testing.assert_array_equal(kept.values, results.findings.fine_tuned.values)
+    assert (export("final-seed-1", workspace=workspace).values != kept.values).any()
 
 
 def test_a_job_starts_from_a_run_or_a_file_and_probes_only_what_it_covers(
@@ -100,7 +110,7 @@ def test_a_job_starts_from_a_run_or_a_file_and_probes_only_what_it_covers(
 ):
     def start(source):
         overrides = [f"start={source}", "name=next", "search=null", "model.training.iterations=1"]
-        return run(JOB, overrides=overrides, workspace=workspace).findings
+        return run(JOB, overrides=overrides, workspace=workspace, workers=0).findings
 
     earlier = export(JOB, workspace=workspace)
     np.testing.assert_array_equal(start(f"run:{JOB}").snapshots[0].values, earlier.values)

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from mlflow import MlflowClient
+from scipy.stats import ttest_1samp
 
 from typoscope import TyposcopeError, measure, run
 from typoscope.core.corpus import Corpus
 from typoscope.datasets.artificial import LANGUAGES, write_artificial_treebanks
 from typoscope.directionality.models import load_model
 from typoscope.formats.tagged.conllu import read_treebank
-
-pytestmark = pytest.mark.usefixtures("cluster")
 
 A, B, C, D, E, F = LANGUAGES[:6]
 JOB = f"""
@@ -37,10 +36,11 @@ systems:
 """
 
 
-def launch(folder, treebanks, *overrides):
+def launch(folder, treebanks, *overrides, workers=0):
     folder.mkdir(exist_ok=True)
     (folder / "job.yaml").write_text(JOB.replace("TREEBANKS", str(treebanks)))
-    return run(folder / "job.yaml", overrides=overrides, workspace=folder, out=folder / "out")
+    places = {"workspace": folder, "out": folder / "out"}
+    return run(folder / "job.yaml", overrides=overrides, workers=workers, **places)
 
 
 def recorded(folder):
@@ -49,19 +49,19 @@ def recorded(folder):
 
 
 def by_name(folder):
-    return {each.info.run_name: each for each in recorded(folder)}
+    return {logged.info.run_name: logged for logged in recorded(folder)}
 
 
-def artifacts(each):
-    return Path(each.info.artifact_uri.removeprefix("file://"))
+def artifacts(logged):
+    return Path(logged.info.artifact_uri.removeprefix("file://"))
 
 
-def weights(each, path=""):
-    return (artifacts(each) / path / "model/artifacts/model/weights.safetensors").read_bytes()
+def weights(logged, path=""):
+    return (artifacts(logged) / path / "model/artifacts/model/weights.safetensors").read_bytes()
 
 
 @pytest.fixture(scope="module")
-def workspace(tmp_path_factory, artificial, cluster):
+def workspace(tmp_path_factory, artificial):
     folder = tmp_path_factory.mktemp("workspace")
     launch(folder, artificial)
     return folder
@@ -85,20 +85,20 @@ def test_the_test_loss_is_equation_one_of_the_stored_model(workspace, results, a
         file = artificial / f"{code}-ud-train.conllu"
         predicted = dict(zip(model.relations, model.predict([read_treebank(file)])[0], strict=True))
         gold = measure(file, subtypes=True)[0].relations
-        errors = [max(abs(predicted[name] - each.right) - 0.1, 0) for name, each in gold.items()]
-        losses.append(np.average(errors, weights=[each.count for each in gold.values()]))
+        errors = [max(abs(predicted[name] - arcs.right) - 0.1, 0) for name, arcs in gold.items()]
+        losses.append(np.average(errors, weights=[arcs.count for arcs in gold.values()]))
     assert results["metrics"]["test_loss"] == pytest.approx(np.mean(losses), abs=1e-6)
 
 
 def test_mlflow_has_a_parent_and_children_whose_metrics_line_up(workspace, results):
     runs = by_name(workspace)
-    (parent,) = (each for each in runs.values() if "mlflow.parentRunId" not in each.data.tags)
+    (parent,) = (top for top in runs.values() if "mlflow.parentRunId" not in top.data.tags)
     assert parent.data.metrics == results["metrics"]
     assert parent.data.tags["mlflow.note.content"] == (
         f"`Search: hand. Best is hand-01, with cv_loss {results['metrics']['cv_loss']:.4f}, "
         "folds 3, learning rate 0.005`"
     )
-    assert {each.info.status for each in runs.values()} == {"FINISHED"}
+    assert {logged.info.status for logged in runs.values()} == {"FINISHED"}
     assert set(runs) - {parent.info.run_name} == {
         *("constant-01", "hand-01", "hand-02", "constant-final", "hand-final")
     }
@@ -112,7 +112,7 @@ def test_mlflow_has_a_parent_and_children_whose_metrics_line_up(workspace, resul
         assert all(weights(runs[name], f"fold-{fold}") for fold in (1, 2, 3))
     assert runs["hand-02"].data.params["training.learning_rate"] == "1e-06"
     scoring = {
-        n for n, each in runs.items() if each.data.tags.get("typoscope.scores_test") == "True"
+        n for n, child in runs.items() if child.data.tags.get("typoscope.scores_test") == "True"
     }
     assert scoring == {"constant-final", "hand-final"}
     assert not list((workspace / "artifacts").rglob("*.p[kt]*"))
@@ -124,7 +124,7 @@ def test_the_final_model_loads_through_pyfunc_in_a_new_process(workspace, result
 import typoscope.runtime, mlflow, pandas
 mlflow.set_tracking_uri("sqlite:///{workspace}/mlflow.db")
 model = mlflow.pyfunc.load_model({results["systems"]["hand"]["model"]!r})
-rows = pandas.DataFrame({{"corpus": "x", "tags": {[" ".join(each) for each in tags]}}})
+rows = pandas.DataFrame({{"corpus": "x", "tags": {[" ".join(sentence) for sentence in tags]}}})
 print(model.predict(rows).to_json())
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
@@ -148,6 +148,43 @@ def test_running_again_trains_and_records_nothing(workspace, results, artificial
     assert len(recorded(workspace)) == runs
     assert stamps
     assert stamps == {file: file.stat().st_mtime_ns for file in stamps}
+
+
+def test_every_table_is_written_and_logged(workspace, results):
+    table = pd.read_csv(workspace / "out/tables/results.csv", index_col="system")
+    assert table["cv_loss"]["hand"] == pytest.approx(results["metrics"]["cv_loss"])
+    (parent,) = (top for top in recorded(workspace) if top.info.run_id == results["mlflow_run"])
+    written = sorted(file.name for file in (workspace / "out/tables").glob("[!.]*"))
+    assert written == sorted(file.name for file in (artifacts(parent) / "tables").iterdir())
+    assert len(written) == 2 * (workspace / "out/report.html").read_text().count("<table")
+
+
+def test_ray_gives_what_this_process_gives(cluster, results, artificial, tmp_path):
+    found = launch(tmp_path, artificial, workers=None)
+    assert found.metrics == results["metrics"]
+    assert found.to_frame().set_index("system")["cv_loss"]["hand"] == found.metrics["cv_loss"]
+    assert repr(found).startswith(f"<Results of tiny: cv_loss {found.metrics['cv_loss']:.3f}, ")
+
+
+def test_seeds_give_means_with_intervals_and_paired_tests(results, artificial, tmp_path):
+    found = launch(tmp_path, artificial, "seeds=[0, 1, 2]", "comparisons=[[hand, constant]]")
+    runs, hand = by_name(tmp_path), found.document["systems"]["hand"]
+    for loss, name in {"cv_loss": "hand-01", "test_loss": "hand-final"}.items():
+        logged = [runs[name + seed].data.metrics[loss] for seed in ("", "-seed-1", "-seed-2")]
+        assert len(set(logged)) == 3
+        assert logged[0] == pytest.approx(results["metrics"][loss])
+        assert list(hand[f"{loss}_by_seed"].values()) == pytest.approx(logged)
+        expected = (np.mean(logged), *ttest_1samp(logged, 0).confidence_interval())
+        ours = [found.metrics[loss + end] for end in ("", "_low", "_high")]
+        assert ours == pytest.approx(expected)
+        assert np.mean(list(hand[f"{loss}_by_language"].values())) == pytest.approx(ours[0])
+    assert found.metrics["constant/cv_loss_low"] == pytest.approx(found.metrics["constant/cv_loss"])
+    assert 0 < found.metrics["p_value/hand-vs-constant/cv_loss"] < 1
+    assert hand["model"] == "models:/tiny-hand/1"
+    kept = (tmp_path / "out/model/weights.safetensors").read_bytes()
+    assert kept == weights(runs["hand-final"]) != weights(runs["hand-final-seed-1"])
+    assert "cv_loss_high" in (tmp_path / "out/report.html").read_text()
+    assert len(pd.read_csv(tmp_path / "out/tables/seeds.csv")) == 6
 
 
 def test_nothing_of_a_held_out_language_reaches_training(workspace, artificial, tmp_path):

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from typoscope.core.errors import TyposcopeError
-from typoscope.core.progress import track
 from typoscope.core.settings import fingerprint
 from typoscope.core.versions import source_digest
 from typoscope.datasets.download import locate
 from typoscope.formats.storage import Location
-from typoscope.jobs.configurations import configurations
 from typoscope.jobs.launch import Launch, Outcome, Results
+from typoscope.jobs.trials import Objective
 from typoscope.runtime.tracking import Run
 from typoscope.text.analysis import Analysis
 from typoscope.text.english.evaluation import calibrated, evaluate
@@ -23,51 +22,72 @@ from typoscope.text.english.settings import EnglishSettings
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _Training:
+    """A task of one step."""
+
     settings: EnglishSettings
     seed: int
     folder: Location
+    steps = 1
+    independent_steps = False
 
     @property
     def record(self) -> Location:
         """Written last, so that it marks a finished trial."""
         return self.folder / "trial.json"
 
+    def is_done(self, step: int) -> bool:
+        return self.record.exists()
 
-def launch_english(job: EnglishJob, launch: Launch) -> Results:
+    def run(self, inputs: tuple[Analysis, Analysis], step: int) -> None:
+        from typoscope.text.english.training import train
+
+        training, dev = inputs
+        model, losses = train(training, self.settings, self.seed)
+        (model := calibrated(model, dev)).save(self.folder)
+        self.record.write(json.dumps([losses, evaluate(model, dev).scores]).encode())
+
+    def loss(self, steps: int) -> float:
+        _, scores = json.loads(self.record.read())
+        return 1 - scores["las"]
+
+
+def launch_english(job: EnglishJob, launch: Launch) -> Results[EnglishFindings]:
     release = locate(job.english, data=launch.data)
     train, dev = (_read(release / job.treebank, part) for part in ("train", "dev"))
     tests = {name: _read(release / name, "test") for name in job.test}
     learnt_from = [_digest(train), _digest(dev)]
 
-    def work(run: Run) -> Outcome:
-        trials = {}
-        for number, settings in enumerate(configurations(job.model, job.search, job.seed), start=1):
-            key = fingerprint(settings, job.seed, learnt_from, source_digest())
-            trials[f"trial-{number:02}"] = _Trial(
-                settings, job.seed, launch.workspace / "trials" / key
-            )
-        tracker = launch.tracker
-        if pending := [trial for trial in trials.values() if not trial.record.exists()]:
-            with track("Training English analysers", len(pending)) as advance:
-                for _ in launch.cluster.map(_train, launch.cluster.share((train, dev)), pending):
-                    advance(1)
-        rows = {}
-        for name, trial in trials.items():
-            with tracker.run(name, name, parent=run) as child:
-                rows[name] = _log_trial(child, trial)
-        ranked = pd.DataFrame.from_dict(rows, "index").sort_values("validation_loss", kind="stable")
-        winner = trials[ranked.index[0]]
-        model = EnglishModel.load(winner.folder)
-        model.save(launch.folder / "model")
-        evaluations = {name: evaluate(model, gold) for name, gold in {DEV: dev, **tests}.items()}
-        findings, chosen = EnglishFindings(ranked, evaluations), winner.settings.model_dump()
+    def plan(settings: EnglishSettings, seed: int = job.seed) -> _Training:
+        key = fingerprint(settings, seed, learnt_from, source_digest())
+        return _Training(settings, seed, launch.workspace / "trials" / key)
+
+    def work(run: Run) -> Outcome[EnglishFindings]:
+        tracker, driver = launch.tracker, launch.driver(lambda: launch.cluster.share((train, dev)))
+        objectives = {"trial": Objective(job.model, job.search, plan)}
+        trials = driver.search(objectives, job.seed, "Training English analysers")["trial"]
+        rows, best = {}, trials[0].task.settings
+        for trial in trials:
+            with tracker.run(trial.name, trial.name, parent=run) as child:
+                rows[trial.name] = _log_trial(child, trial.task)
+        repeats, by_seed = [plan(best, seed) for seed in job.training_seeds], {}
+        driver.complete(repeats, "Training with each seed")
+        for repeat in repeats:
+            if repeat.seed != job.seed:
+                name = f"{trials[0].name}-seed-{repeat.seed}"
+                with tracker.run(name, name, parent=run) as child:
+                    _log_trial(child, repeat)
+            model, treebanks = EnglishModel.load(repeat.folder), {DEV: dev, **tests}
+            by_seed[repeat.seed] = {name: evaluate(model, gold) for name, gold in treebanks.items()}
+        EnglishModel.load(repeats[0].folder).save(launch.folder / "model")
+        chosen = best.model_dump()
+        findings = EnglishFindings(pd.DataFrame.from_dict(rows, "index"), chosen, by_seed)
         with tracker.run("final", "final", parent=run) as final:
             if not final.finished:
                 final.log_final(chosen, findings.metrics(), tested=bool(tests))
                 final.log_folder(launch.folder / "model", "model")
         summary, *sections = findings.tables()
-        return Outcome(findings, findings.metrics(), {"settings": chosen}, [summary], sections)
+        return Outcome(findings, [summary], sections)
 
     versions = {"treebank": learnt_from, "test": {name: _digest(t) for name, t in tests.items()}}
     return launch.record(versions, work)
@@ -87,19 +107,10 @@ def _digest(treebank: Analysis) -> str:
     return fingerprint(treebank.trees.digest, *words)
 
 
-def _train(treebanks: tuple[Analysis, Analysis], trial: _Trial) -> None:
-    from typoscope.text.english.training import train
-
-    training, dev = treebanks
-    model, losses = train(training, trial.settings, trial.seed)
-    (model := calibrated(model, dev)).save(trial.folder)
-    trial.record.write(json.dumps([losses, evaluate(model, dev).scores]).encode())
-
-
-def _log_trial(run: Run, trial: _Trial) -> dict[str, object]:
+def _log_trial(run: Run, trial: _Training) -> dict[str, object]:
     """Returns its row of the search's table."""
     losses, scores = json.loads(trial.record.read())
-    settings, loss = trial.settings.model_dump(), {"validation_loss": 1 - scores["las"]}
+    settings, loss = trial.settings.model_dump(), {"validation_loss": trial.loss(trial.steps)}
     if not run.finished:
         run.log_trial(settings, scores | loss, complete=True)
         for epoch, value in enumerate(losses, start=1):
