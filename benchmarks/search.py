@@ -2,8 +2,8 @@
 
     python benchmarks/search.py [--seeds N] [--samples N] [--workspace DIR] [--figure FILE]
 
-The search is a real one, made cheap: the hand-feature model on 16 treebanks of UD 1.2, in two
-folds, with no synthetic languages. No trial is stopped early.
+The search is a real one, made cheap: the hand-feature model learns from 12 treebanks of UD 1.2,
+with no synthetic languages, and is scored on 4 others. No trial is stopped early.
 """
 
 import argparse
@@ -24,10 +24,8 @@ from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.workspace import Workspace
 
 SEARCHERS = ("random", "optuna")
-FOLDS = [
-    ["ar", "bg", "da", "de", "es", "fi", "fr", "grc"],
-    ["en", "et", "got", "it", "la_proiel", "nl", "no", "pt"],
-]
+TRAINING = ["ar", "bg", "de", "en", "es", "et", "fr", "grc", "it", "la_proiel", "nl", "no"]
+HELD_OUT = ["da", "fi", "got", "pt"]
 MODEL = {
     "kind": "hand",
     "features": {"thresholds": False, "truncated": False},
@@ -49,7 +47,8 @@ def job_for(searcher, samples, seed):
         name="search",
         seed=seed,
         data={"treebanks": "ud-1.2", "synthetic": "none"},
-        folds=FOLDS,
+        train=TRAINING,
+        folds=[HELD_OUT],
         systems={"hand": {"model": MODEL, "search": search}},
     )
 
@@ -102,8 +101,8 @@ def draw(curves, file):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--samples", type=int, default=30)
+    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--samples", type=int, default=25)
     parser.add_argument("--workspace", help="keeps the fits, so that the benchmark can resume")
     parser.add_argument("--figure", help="a PNG file to write")
     options = parser.parse_args()
