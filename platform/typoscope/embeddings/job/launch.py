@@ -18,7 +18,6 @@ from typoscope.embeddings.job.schema import EmbeddingJob
 from typoscope.embeddings.job.snapshots import SnapshotLog, make_probes
 from typoscope.embeddings.record import TrainingRecord, best_iteration
 from typoscope.embeddings.settings import EmbeddingSettings
-from typoscope.embeddings.tasks import load_task
 from typoscope.formats.frames import read_frame
 from typoscope.jobs.launch import Launch, Outcome, Results
 from typoscope.jobs.trials import Trial
@@ -44,7 +43,7 @@ def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results[EmbeddingFin
             by_seed=by_seed,
             chosen=settings.model_dump(mode="json"),
             model=address,
-            measure=load_task(job.task).measure,
+            measure=job.task.measure,
             area=job.probe.area,
             start_size=sources.start_size,
             lineages=sources.lineages,

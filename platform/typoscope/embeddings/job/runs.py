@@ -12,6 +12,7 @@ from typoscope.embeddings.examples import TaskData
 from typoscope.embeddings.job.schema import EmbeddingJob, ShortSearch
 from typoscope.embeddings.record import TrainingRecord, best_iteration
 from typoscope.embeddings.settings import EmbeddingSettings
+from typoscope.embeddings.tasks import Task
 from typoscope.formats.storage import Location
 from typoscope.jobs.launch import Launch
 from typoscope.jobs.trials import Objective, Trial
@@ -24,7 +25,7 @@ _MOST_THREADS = 8  # These networks are too small to gain from more.
 class Material:
     """What workers are given: no test item, and no typology."""
 
-    task: str
+    task: Task
     data: TaskData
     start: LanguageVectors
 
