@@ -13,9 +13,11 @@ from hypothesis import strategies as st
 from typoscope.core.corpus import NO_HEAD
 from typoscope.core.tags import TAGS
 from typoscope.directionality.word_order import count_patterns, word_order
-from typoscope.text.analysis import Feature
+from typoscope.text.analysis import Analysis, Feature
 from typoscope.text.english import analyse, is_english, tag_probabilities
 from typoscope.text.english.eisner import best_trees
+from typoscope.text.english.evaluation import evaluate
+from typoscope.text.english.model import shipped_model
 from typoscope.text.english.tokens import MAX_SENTENCE_WORDS, tokenise
 
 PIGS = "This man saw two big pigs that slept in the garden of the chief."
@@ -122,7 +124,7 @@ def test_number_tense_and_negation_are_kept():
     ("text", "lemmas"),
     [
         ("The women were carrying their babies", "the woman be carry their baby"),
-        ("They wiped it and slew the oxen", "they wipe it and slay the ox"),
+        ("They stopped and slew the oxen", "they stop and slay the ox"),
         ("He hath spoken unto thee", "he have speak to you"),
         ("The king loveth and crieth and sitteth", "the king love and cry and sit"),
         ("Thou art kind and thou knowest it", "you be kind and you know it"),
@@ -210,3 +212,12 @@ def test_analysing_loads_no_heavy_library():
     script = "import sys, typoscope.text.english as e; e.analyse(['Hi']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"torch", "numba", "ray", "pandas", "scipy"}.isdisjoint(loaded)
+
+
+def test_the_shipped_model_is_as_accurate_as_its_card_says(ud2):
+    gold = Analysis.from_conllu(*ud2.glob("UD_English-EWT/*-test.conllu*"))
+    scores = evaluate(shipped_model(), gold).scores
+    assert scores["uas"] > 0.87
+    assert scores["las"] > 0.84
+    assert scores["words_f1"] > 0.98
+    assert scores["calibration_error"] < 0.02

@@ -11,6 +11,7 @@ from mlflow import MlflowClient
 import typoscope
 from typoscope.core.errors import TyposcopeError
 from typoscope.formats.tagged.conllu import read_treebank
+from typoscope.jobs.files import load_job
 from typoscope.runtime.workspace import Workspace
 from typoscope.text.analysis import Analysis
 from typoscope.text.english.batches import Batch
@@ -77,6 +78,11 @@ def test_numpy_computes_what_the_shipped_network_does():
     )
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours, theirs.numpy(), atol=1e-3)
+
+
+def test_the_shipped_model_has_the_jobs_settings_and_seed():
+    job, training = load_job("english-analyser"), shipped_model().training
+    assert (training["settings"], training["seed"]) == (job.model.model_dump(), job.seed)
 
 
 def test_the_shipped_model_learnt_from_the_web_treebanks_train_file_alone(ud2):
