@@ -15,7 +15,6 @@ RELATIONS = (
     "goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan",
     "parataxis", "punct", "reparandum", "root", "vocative", "xcomp",
 )  # fmt: skip
-_LEAST_NEARNESS = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +53,5 @@ class Evidence:
     tags: Corpus | None = None  # the likeliest tag of each word, where the evidence gives one
     # How much nearer than in shuffled sentences the ends of arcs are, in standard deviations.
     nearness: float | None = None
-
-    @property
-    def ordered(self) -> bool:
-        """If not, the words may as well have been shuffled, and no order should be reported."""
-        return self.nearness is None or self.nearness >= _LEAST_NEARNESS
+    # If not, the words may as well have been shuffled, and no order should be reported.
+    ordered: bool = True

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from typoscope.text.alignment import checks
 from typoscope.text.alignment.bitext import Bitext
-from typoscope.text.alignment.checks import nearness
 from typoscope.text.alignment.model import align
+from typoscope.text.alignment.order import SIGNIFICANT, has_collocations, nearness
 from typoscope.text.alignment.projection import Projection
 from typoscope.text.alignment.tags import project_tags
 from typoscope.text.analysis import Analysis
@@ -15,9 +16,25 @@ from typoscope.text.words import split_words
 def translation_evidence(
     texts: Sequence[str], source: Analysis, translations: Sequence[str]
 ) -> Evidence:
-    """`source` analyses `translations`, one for each of `texts`. Segments are its sentences."""
+    """The arcs, examples and tags that a translation's trees give a text.
+
+    Args:
+        texts: The segments (sentences, verses or paragraphs) of the language under study. They
+            are the evidence's `sentences`, in the same places.
+        source: The analysis of the translations, segment for segment.
+        translations: One for each of the texts. A pair with a blank side is passed over.
+
+    Raises:
+        TyposcopeError: If the texts are too few, identical, out of step or unrelated.
+    """
+    checks.check_texts(texts, translations)
     bitext = Bitext.of(source, split_words(texts))
+    checks.check_passages(bitext)
     alignment = align(bitext)
+    near = nearness(bitext, alignment.lexical)
+    if near < SIGNIFICANT:
+        checks.check_related(bitext, texts, translations)
+    checks.check_throughout(bitext, alignment.lexical, texts, translations)
     projection = Projection.of(bitext, alignment.links)
     return Evidence(
         texts,
@@ -26,5 +43,6 @@ def translation_evidence(
         projection.arcs(),
         projection.examples(),
         project_tags(bitext, alignment.links),
-        nearness(bitext, alignment.lexical),
+        nearness=near,
+        ordered=near >= SIGNIFICANT or has_collocations(bitext.target),
     )

@@ -1,7 +1,8 @@
 """A text beside its analysed translation, cut into the passages within which words are linked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +11,26 @@ from typoscope.core.corpus import NO_HEAD
 from typoscope.core.tags import TAGS, universal_relation
 from typoscope.text.analysis import Analysis
 from typoscope.text.evidence import RELATIONS
-from typoscope.text.runs import Floats, Indices, group_starts, interned, numbered
+from typoscope.text.runs import Floats, Indices, group_starts, interned, numbered, sums
 from typoscope.text.words import Words
 
 CONTENT_TAGS = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
 MAX_PASSAGE_WORDS = 400
-_STEM = 20
-_LONG_SEGMENT = 30  # source words; a shorter segment is left whole
-_SLACK = 1.5  # between two breaks that match, in characters, over the root of the segment's length
+_STEM = 6  # letters, so that `protect` and `protection` are not two rare lemmas
+_COMMAS = frozenset(",\u060c\u104a\u1363\u3001\uff0c")
+_LONG_PASSAGE = 30  # source words; a shorter passage is left whole
+_SLACK = 1.0  # characters between two breaks that match, over the root of the passage's length
 _PAUSES = frozenset(";:\u061b\u1364\uff1b\uff1a")
 _RENAMED = {"dobj": "obj", "nsubjpass": "nsubj", "csubjpass": "csubj", "auxpass": "aux"}
 _RENAMED |= {"mwe": "fixed", "name": "flat", "neg": "advmod"}  # since UD v1
+
+
+class Candidates(NamedTuple):
+    """Pairs of words that may be linked. A pair may be found more than once."""
+
+    source: Indices
+    target: Indices
+    ratios: Floats  # how much likelier the target word is as the source word's than by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,29 +56,40 @@ class Bitext:
 
     @classmethod
     def of(cls, source: Analysis, target: Words) -> "Bitext":
-        """Long segments are cut where both sides end a sentence at about the same place."""
-        segments = source.segment_of_word()
-        starts = group_starts(segments, len(target.segment_starts) - 1)
-        pauses = np.flatnonzero([form in _PAUSES for form in source.forms])
-        ours = np.setdiff1d(np.union1d(source.trees.starts, pauses + 1), starts)
-        ours = ours[np.diff(starts)[segments[ours]] > _LONG_SEGMENT]
-        pauses = np.flatnonzero(np.isin(target.vocabulary, list(_PAUSES))[target.types])
-        theirs = np.setdiff1d(np.union1d(target.sentence_starts, pauses + 1), target.segment_starts)
-        if len(ours) and len(theirs):
-            here, lengths = _places(ours, starts, source.spans)
-            there, _ = _places(theirs, target.segment_starts, target.spans)
-            nearest = _nearest(here, there)
-            matched = (_nearest(there, here)[nearest] == np.arange(len(ours))) & (
-                abs(here - there[nearest]) < np.minimum(_SLACK / np.sqrt(lengths), 0.5)
+        """Long segments are cut where both sides end a sentence or clause at about the same place."""
+        starts = group_starts(source.segment_of_word(), len(target.segment_starts) - 1)
+        bitext = cls(source, target, starts, target.segment_starts)
+        for marks in (_PAUSES, _COMMAS):
+            ours = np.flatnonzero([form in marks for form in source.forms]) + 1
+            theirs = (
+                np.flatnonzero(
+                    np.array([form in marks for form in target.vocabulary], bool)[target.types]
+                )
+                + 1
             )
-            ours, theirs = ours[matched], theirs[nearest[matched]]
-        else:
-            ours = theirs = np.zeros(0, np.int64)
-        return cls(
-            source,
-            target,
-            np.sort(np.concatenate([starts, ours])),
-            np.sort(np.concatenate([target.segment_starts, theirs])),
+            bitext = bitext._cut(
+                np.union1d(source.trees.starts, ours), np.union1d(target.sentence_starts, theirs)
+            )
+        return bitext
+
+    def _cut(self, ours: Indices, theirs: Indices) -> "Bitext":
+        """At those breaks of long passages that have a partner on the other side."""
+        ours, theirs = (
+            np.setdiff1d(ours, self.source_starts),
+            np.setdiff1d(theirs, self.target_starts),
+        )
+        ours = ours[np.diff(self.source_starts)[self.source_passages[ours]] > _LONG_PASSAGE]
+        if not (len(ours) and len(theirs)):
+            return self
+        here, lengths = _places(ours, self.source_starts, self.source.spans)
+        there, _ = _places(theirs, self.target_starts, self.target.spans)
+        nearest = _nearest(here, there)
+        matched = _nearest(there, here)[nearest] == np.arange(len(ours))
+        matched &= abs(here - there[nearest]) < np.minimum(_SLACK / np.sqrt(lengths), 0.5)
+        return replace(
+            self,
+            source_starts=np.sort(np.append(self.source_starts, ours[matched])),
+            target_starts=np.sort(np.append(self.target_starts, theirs[nearest[matched]])),
         )
 
     @property
@@ -104,6 +125,19 @@ class Bitext:
         return numbered(lemmas * (len(TAGS) + 1) + tags)
 
     @cached_property
+    def occurrences(self) -> Floats:
+        """[lemmas] In the usable passages."""
+        return sums(self.lemmas, self.usable[self.source_passages])
+
+    def with_lemma(self, *lemmas: str) -> NDArray[np.bool_]:
+        """[source words]"""
+        return np.array([lemma in lemmas for lemma in self.source.lemmas], bool)
+
+    def related(self, *relations: str) -> NDArray[np.bool_]:
+        """[source words] Those that have one of these RELATIONS."""
+        return np.isin(RELATIONS, relations)[self.relations]
+
+    @cached_property
     def relations(self) -> Indices:
         """[source words] Into RELATIONS."""
         trees = self.source.trees
@@ -119,10 +153,11 @@ class Bitext:
 
 
 def _places(words: Indices, starts: Indices, spans: NDArray[np.int32]) -> tuple[Floats, Indices]:
-    """Where words begin, as twice their segment plus a share of its length; and those lengths."""
-    segments = np.searchsorted(starts, words, "right") - 1
-    lengths = spans[starts[segments + 1] - 1, 1].astype(np.int64).clip(1)
-    return 2 * segments + spans[words, 0] / lengths, lengths
+    """Where words begin, as twice their passage plus a share of its length; and those lengths."""
+    passages = np.searchsorted(starts, words, "right") - 1
+    firsts = spans[starts[passages], 0].astype(np.int64)
+    lengths = (spans[starts[passages + 1] - 1, 1] - firsts).clip(1)
+    return 2 * passages + (spans[words, 0] - firsts) / lengths, lengths
 
 
 def _nearest(places: Floats, among: Floats) -> Indices:

@@ -1,32 +1,24 @@
 """Which substrings may translate which lemmas, from the passages that they share."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from typoscope.text.alignment.bitext import Bitext
-from typoscope.text.alignment.substrings import substrings_of
+from typoscope.text.alignment.bitext import Bitext, Candidates
+from typoscope.text.alignment.substrings import Substrings
 from typoscope.text.runs import Floats, Indices, group_starts, maxima, members, run_starts, sums
 
-_LEAST_SCORE = 4.0  # a log-likelihood ratio
-_OF_LEMMAS_BEST = 0.1
+UNSEEN = 2.0  # added to a lemma's count, for translations that it has not shown yet
+_LEAST_SCORE = 4.0
+_OF_LEMMAS_BEST = 0.1  # the least score that is kept, as a share of the lemma's greatest
 _OF_SUBSTRINGS_BEST = 0.2
+_EXPLAINED = 0.9  # of a substring's meetings with a lemma, those that are not left to chance
+_SELECTION = 0.5  # A word has many substrings, and the best of them flatters it,
+_COVERAGE = 1.5  # the more so the smaller a part of the word it is.
 _BATCH = 1 << 19  # pairs of a lemma and a substring that are counted at once
-
-
-@dataclass(frozen=True, eq=False)
-class Lexicon:
-    """Entries, each a lemma and a substring, and every pair of words that one of them fits."""
-
-    lemmas: Indices  # [entries]
-    shares: Floats  # [entries], of all target words, those with the substring
-    rates: Floats  # [entries], a first estimate of p(substring | lemma)
-    scores: Floats  # [entries]
-    entries: Indices  # [meetings]; a meeting is an entry in one passage
-    meetings: Indices  # [matches]
-    source: Indices  # [matches]
-    target: Indices  # [matches]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,67 +38,80 @@ class _Presences:
         return cls(first[order[starts[:-1]]], second[order[starts[:-1]]], starts, words[order])
 
 
-def find_lexicon(bitext: Bitext) -> Lexicon:
-    starts, substrings = substrings_of(bitext.target)
+class _Meetings(NamedTuple):
+    """Each time that a lemma and a substring that go together share a passage."""
+
+    source: Indices  # into the presences of lemmas
+    target: Indices  # into the presences of substrings
+    scores: Floats  # the log-likelihood ratio of their association
+    rivalry: Floats  # that, as a share of the lemma's greatest
+    rates: Floats  # p(substring | lemma), beyond chance
+
+
+def by_association(bitext: Bitext) -> Candidates:
+    """The pairs of words whose lemma and substring share more passages than chance would give."""
+    substrings = Substrings.of(bitext.target)
     words = np.flatnonzero(bitext.usable[bitext.target_passages])
-    owners, found = members(starts, bitext.target.types[words])
-    shares = np.bincount(substrings[found], minlength=1) / len(words)
-    target = _Presences.of(bitext.target_passages[words[owners]], substrings[found], words[owners])
-    words = np.flatnonzero(bitext.usable[bitext.source_passages])
-    words = words[np.bincount(bitext.lemmas[words])[bitext.lemmas[words]] > 1]
-    source = _Presences.of(bitext.lemmas[words], bitext.source_passages[words], words)
-
-    keys, scores, rates, entries, in_source, in_target = _associate(
-        bitext, source, target, len(shares)
+    owners, found = members(substrings.starts, bitext.target.types[words])
+    counts = np.bincount(substrings.numbers[found])
+    theirs = _Presences.of(
+        bitext.target_passages[words[owners]], substrings.numbers[found], words[owners]
     )
-    lemmas, substrings = np.divmod(keys, len(shares))
-    rivalled = scores < _OF_SUBSTRINGS_BEST * maxima(substrings, scores, len(shares))[substrings]
-    kept = ~rivalled[entries]
-    entries, in_source, in_target = entries[kept], in_source[kept], in_target[kept]
-    meetings, ours = members(source.starts, in_source)
-    repeats, theirs = members(target.starts, in_target[meetings])
-    return Lexicon(
-        lemmas, shares[substrings], rates, scores, entries,
-        meetings[repeats], source.words[ours[repeats]], target.words[theirs],
-    )  # fmt: skip
+    repeated = np.flatnonzero(
+        bitext.usable[bitext.source_passages] & (bitext.occurrences[bitext.lemmas] > 1)
+    )
+    ours = _Presences.of(bitext.lemmas[repeated], bitext.source_passages[repeated], repeated)
+    if not (len(counts) and len(repeated)):
+        return Candidates(words[:0], words[:0], np.zeros(0))
+
+    met = _Meetings(*map(np.concatenate, zip(*_meetings(bitext, ours, theirs), strict=True)))
+    substring = theirs.second[met.target]
+    kept = met.scores >= _OF_SUBSTRINGS_BEST * maxima(substring, met.scores, len(counts))[substring]
+    met, substring = _Meetings(*(column[kept] for column in met)), substring[kept]
+
+    # Each passage is judged by the others, or else a rare word would explain anything.
+    seen = bitext.occurrences[ours.first[met.source]]
+    rates = met.rates * (seen - 1) / (seen - 1 + UNSEEN)
+    explained = (np.minimum(met.rates * seen, counts[substring]) - 1).clip(0)
+    chance = (counts[substring] - _EXPLAINED * explained) / len(words)
+    priors = _SELECTION * substrings.coverage[substring] ** _COVERAGE * met.rivalry
+
+    meetings, source = members(ours.starts, met.source)
+    repeats, target = members(theirs.starts, met.target[meetings])
+    ratios = (priors * rates / chance)[meetings[repeats]]
+    return Candidates(ours.words[source[repeats]], theirs.words[target], ratios)
 
 
-def _associate(
-    bitext: Bitext, source: _Presences, target: _Presences, substrings: int
-) -> list[np.ndarray]:
-    """Entries' keys, scores and rates; then each meeting's entry and its two presences."""
-    starts = group_starts(target.first, bitext.passages)
-    lengths = np.diff(bitext.target_starts)
-    with_lemma = np.bincount(source.first)
+def _meetings(bitext: Bitext, ours: _Presences, theirs: _Presences) -> Iterator[_Meetings]:
+    """For a batch of lemmas at a time. Pairs are counted by sorting them."""
+    starts, lengths = group_starts(theirs.first, bitext.passages), np.diff(bitext.target_starts)
+    with_lemma = np.bincount(ours.first)
     # Long passages hold more of everything.
-    exposure = sums(source.first, lengths[source.second]) / with_lemma.clip(1)
+    exposure = sums(ours.first, lengths[ours.second]) / with_lemma.clip(1)
     exposure /= lengths[bitext.usable].mean()
-    absence = np.log1p(-np.bincount(target.second) / (bitext.usable.sum() + 1))
+    absence = np.log1p(-np.bincount(theirs.second) / (bitext.usable.sum() + 1))
 
-    lemma_starts = run_starts(source.first)
-    work = np.append(0, np.cumsum(np.diff(starts)[source.second]))[lemma_starts]
-    batches = lemma_starts[run_starts(work[:-1] // _BATCH)]
-    none = np.zeros(0, np.int64)
-    found, entries = [(none, np.zeros(0), np.zeros(0), none, none, none)], 0
-    for first, last in pairwise(batches):
-        ours, theirs = members(starts, source.second[first:last])
-        pairs = (source.first[first:last] * substrings)[ours] + target.second[theirs]
+    lemma_starts = run_starts(ours.first)
+    work = np.append(0, np.cumsum(np.diff(starts)[ours.second]))[lemma_starts]
+    for first, last in pairwise(lemma_starts[run_starts(work[:-1] // _BATCH)]):
+        source, target = members(starts, ours.second[first:last])
+        pairs = (ours.first[first:last] * len(absence))[source] + theirs.second[target]
         ordered = np.sort(pairs)
         repeated = ordered[1:][ordered[1:] == ordered[:-1]]
         runs = run_starts(repeated)
         keys, together = repeated[runs[:-1]], np.diff(runs) + 1
-        lemma, substring = np.divmod(keys, substrings)
+        lemma, substring = np.divmod(keys, len(absence))
         chance = -np.expm1(absence[substring] * exposure[lemma]).clip(-1 + 1e-9)
         observed = together / with_lemma[lemma]
         scores = with_lemma[lemma] * _divergence(observed, chance) * (observed > chance)
-        best = maxima(lemma, scores, len(with_lemma))[lemma]
-        kept = scores >= np.maximum(_LEAST_SCORE, _OF_LEMMAS_BEST * best)
-        keys, rates = keys[kept], ((observed - chance) / (1 - chance))[kept]
-        met = np.flatnonzero(np.isin(pairs, keys, kind="table"))
-        numbers = entries + np.searchsorted(keys, pairs[met])
-        found.append((keys, scores[kept], rates, numbers, first + ours[met], theirs[met]))
-        entries += len(keys)
-    return [np.concatenate(column) for column in zip(*found, strict=True)]
+        rivalry = scores / maxima(lemma, scores, len(with_lemma))[lemma].clip(_LEAST_SCORE)
+        kept = np.flatnonzero((scores >= _LEAST_SCORE) & (rivalry >= _OF_LEMMAS_BEST))
+        met = np.flatnonzero(np.isin(pairs, keys[kept], kind="table"))
+        entries = kept[np.searchsorted(keys[kept], pairs[met])]
+        rates = (observed - chance) / (1 - chance)
+        yield _Meetings(
+            first + source[met], target[met], scores[entries], rivalry[entries], rates[entries]
+        )
 
 
 def _divergence(observed: Floats, chance: Floats) -> Floats:

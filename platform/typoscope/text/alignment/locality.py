@@ -1,6 +1,7 @@
-"""Words that are close in the source's tree tend to be close in the target, on either side."""
+"""Words that are joined in the source's tree tend to be near each other in the target."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from typoscope.text.alignment.bitext import Bitext, Links
 from typoscope.text.evidence import RELATIONS
@@ -8,68 +9,66 @@ from typoscope.text.runs import Floats, Indices, group_starts, members, sums
 
 _BANDS = np.array([1, 2, 3, 4, 6, 10, 18])  # the least distance in each
 _WIDTHS = np.diff(_BANDS, append=34)
-_PRIOR = np.array([0.36, 0.2, 0.12, 0.14, 0.1, 0.06, 0.02])
-_PRIOR_ARCS = 20
-_ANYWHERE = 0.2  # the share of arcs that the translation does not keep
-_SIDED = 0.0
-_SKIP = 1
-_POWER = 1.0
+_PRIOR_BANDS = 20 * np.array([0.36, 0.2, 0.12, 0.14, 0.1, 0.06, 0.02])  # in arcs
+_PRIOR_SIDES = np.array([3.0, 3.0])
+_ANYWHERE = 0.2  # the share of arcs that a translation does not keep
+_TO_GRANDPARENT = len(RELATIONS)
+_KINDS = len(RELATIONS) + 1
 
 
 class Locality:
-    """Loopy belief propagation between the links of words that the source's tree joins."""
+    """Loopy belief propagation between the links of a dependent and those of its head.
+
+    Each relation's distances and side are learnt from the target alone. Both sides start level,
+    and the source's order is never read.
+    """
 
     def __init__(self, bitext: Bitext, links: Links) -> None:
         starts = group_starts(links.source, len(bitext.lemmas))
         lower, upper, kinds = _edges(bitext, np.diff(starts) > 0)
         # A slot is one link at one end of one edge, and holds the message that it gets from there.
         self._ends, self._links = members(starts, np.concatenate([lower, upper]))
+        self._messages = np.ones(len(self._links))
         slot_starts = group_starts(self._ends, 2 * len(lower))
         edges = self._ends[: slot_starts[len(lower)]]
+        # The other arrays are [pairs of slots on one edge].
         self._lower, self._upper = members(slot_starts, edges + len(lower))
-        offsets = links.target[self._links[self._lower]] - links.target[self._links[self._upper]]
-        edges = edges[self._lower]
-        self._bands = kinds[edges] * len(_BANDS) + (np.digitize(abs(offsets), _BANDS) - 1).clip(0)
-        lengths = np.diff(bitext.target_starts)[bitext.source_passages[lower]]
-        self._lengths = lengths[edges] * (offsets != 0)
+        edges, places = edges[self._lower], links.target[self._links]
+        offsets = places[self._lower] - places[self._upper]
+        self._bands = kinds[edges] * len(_BANDS) + np.digitize(abs(offsets), _BANDS[1:])
         self._sides = kinds[edges] * 2 + (offsets > 0)
-        self._side = np.ones(2 * (len(RELATIONS) + 1))
-        self._density = np.tile(_PRIOR / _WIDTHS / 2, len(RELATIONS) + 1)
-        self._messages = np.ones(len(self._links))
+        lengths = np.diff(bitext.target_starts)[bitext.source_passages[lower]]
+        self._room = (1 - _ANYWHERE) * lengths[edges] * (offsets != 0)
+        self._arcs = np.zeros(len(edges))  # the probability that the pair is an arc in the target
 
     def support(self, probability: Floats) -> Floats:
         """[links] The factor by which each one's neighbours raise its odds. One round."""
+        bands = _distribution(self._bands, self._arcs, _PRIOR_BANDS) / _WIDTHS
+        sides = _distribution(self._sides, self._arcs, _PRIOR_SIDES)
+        as_arc = self._room * bands.ravel()[self._bands] * sides.ravel()[self._sides]
+        gain = as_arc + _ANYWHERE - 1  # over a word placed at random
         beliefs = probability[self._links]
-        cavity = beliefs / self._messages
+        cavity = beliefs / self._messages  # what a slot believes without its own edge
         cavity /= (1 + sums(self._ends, cavity - beliefs))[self._ends]
-        lower, upper = cavity[self._lower], cavity[self._upper]
-        kept = (
-            (1 - _ANYWHERE) * self._lengths * self._density[self._bands] * self._side[self._sides]
-        )
-        gain = kept + _ANYWHERE - 1
-        slots = len(beliefs)
-        self._messages = (
-            1 + sums(self._lower, upper * gain, slots) + sums(self._upper, lower * gain, slots)
-        )
-        self._messages **= _POWER
-        arcs = beliefs[self._lower] * beliefs[self._upper] * kept / (kept + _ANYWHERE)
-        counts = (
-            sums(self._bands, arcs, len(self._density)).reshape(-1, len(_BANDS))
-            + _PRIOR_ARCS * _PRIOR
-        )
-        self._density = (counts / counts.sum(axis=1, keepdims=True) / _WIDTHS / 2).ravel()
-        sides = sums(self._sides, arcs, len(self._side)).reshape(-1, 2) + 3
-        self._side = 1 + _SIDED * (2 * sides / sides.sum(axis=1, keepdims=True) - 1).ravel()
+        self._messages = np.ones(len(beliefs))
+        for here, there in ((self._lower, self._upper), (self._upper, self._lower)):
+            self._messages += sums(here, cavity[there] * gain, len(beliefs))
+        self._arcs = beliefs[self._lower] * beliefs[self._upper] * as_arc / (as_arc + _ANYWHERE)
         return np.exp(sums(self._links, np.log(self._messages), len(probability)))
 
 
-def _edges(bitext: Bitext, linked: np.ndarray) -> tuple[Indices, Indices, Indices]:
+def _distribution(cells: Indices, weights: Floats, prior: Floats) -> Floats:
+    """[kinds of edge, outcomes]"""
+    counts = sums(cells, weights, _KINDS * len(prior)).reshape(_KINDS, -1) + prior
+    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+
+def _edges(bitext: Bitext, linked: NDArray[np.bool_]) -> tuple[Indices, Indices, Indices]:
     """Each linked word, its head or else its head's head, and the kind of edge between them."""
     heads = np.arange(len(linked))
     heads[bitext.dependents] = bitext.source.trees.heads[bitext.dependents]
     lower = bitext.dependents[linked[bitext.dependents]]
     direct = linked[heads[lower]]
     upper = np.where(direct, heads[lower], heads[heads[lower]])
-    kinds = np.where(direct, bitext.relations[lower], len(RELATIONS))
-    kept = linked[upper] & (direct | bool(_SKIP))
-    return lower[kept], upper[kept], kinds[kept]
+    kinds = np.where(direct, bitext.relations[lower], _TO_GRANDPARENT)
+    return lower[linked[upper]], upper[linked[upper]], kinds[linked[upper]]

@@ -1,23 +1,21 @@
-"""The aligner: expectation maximisation over links that compete for words."""
+"""The aligner: candidate links compete for words, and support their neighbours in the tree."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from typoscope.text.alignment.bitext import Bitext, Links
-from typoscope.text.alignment.lexicon import Lexicon, find_lexicon
+from typoscope.text.alignment.lexicon import UNSEEN, by_association
 from typoscope.text.alignment.locality import Locality
-from typoscope.text.alignment.spelling import spelt_alike
-from typoscope.text.runs import Floats, Indices, maxima, sums
+from typoscope.text.alignment.spelling import by_spelling
+from typoscope.text.runs import Floats, maxima, sums
 
-_LEXICAL_ROUNDS = 3
+_LEXICAL_ROUNDS = 2
 _LOCAL_ROUNDS = 4
-_UNSEEN = 2.0  # added to a lemma's count, for translations that it has not shown yet
-_DISCOUNT = 0.1
-_SELECTION = 1.0  # a word has many substrings, and the best of them flatters it
-_LEAST = 0.01
+_MATCHING_ROUNDS = 2
+_TEMPER = 0.7  # The kinds of evidence are not independent, so their product is too sure.
+_LEAST_LINK = 0.01
 _LEAST_UNLINKED = 0.1
-_MATCHING = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,71 +26,47 @@ class Alignment:
 
 
 def align(bitext: Bitext) -> Alignment:
-    model = _Model(bitext, find_lexicon(bitext))
+    """A source word gives one target word or none, and other target words come by chance."""
+    links, odds = _candidates(bitext)
+    unlinked = np.full(len(bitext.occurrences), 0.5)  # [lemmas], how often each gives no word
     for _ in range(_LEXICAL_ROUNDS):
-        model.compete(1.0)
-        model.prune()
-        model.reestimate()
-    lexical = model.links
-    locality = Locality(bitext, lexical)
+        links = _matched(links, odds / unlinked[bitext.lemmas[links.source]])
+        kept = links.probability >= _LEAST_LINK
+        links, odds, unlinked = links.select(kept), odds[kept], _unlinked(bitext, links)
+    lexical, locality = links, Locality(bitext, links)
     for _ in range(_LOCAL_ROUNDS):
-        model.compete(locality.support(model.links.probability))
-        model.reestimate()
-    return Alignment(model.links, lexical)
+        support = locality.support(links.probability)
+        links = _matched(links, support * odds / unlinked[bitext.lemmas[links.source]])
+        unlinked = _unlinked(bitext, links)
+    return Alignment(links, lexical)
 
 
-class _Model:
-    """A source word gives one target word or none. All other target words are drawn at random."""
+def _candidates(bitext: Bitext) -> tuple[Links, Floats]:
+    """Each pair of words once, and how much likelier the text is with that link than without."""
+    found, words = (by_association(bitext), by_spelling(bitext)), len(bitext.target)
+    keys = [candidates.source * words + candidates.target for candidates in found]
+    pairs, numbers = np.unique(np.concatenate(keys), return_inverse=True)
+    ratios = np.zeros(len(pairs))
+    for candidates, places in zip(found, np.split(numbers, [len(keys[0])]), strict=True):
+        ratios += maxima(places, candidates.ratios, len(pairs))
+    source, target = np.divmod(pairs, words)
+    ratios *= (
+        bitext.source.trees.tagged("PUNCT", "SYM")[source] == bitext.target.punctuation[target]
+    )
+    places = np.diff(bitext.target_starts)[bitext.source_passages[source]]
+    return Links(source, target, np.zeros(len(pairs))), ratios / places
 
-    def __init__(self, bitext: Bitext, lexicon: Lexicon) -> None:
-        self._bitext, self._lexicon = bitext, lexicon
-        source, target, alike = spelt_alike(bitext)
-        words = len(bitext.target)
-        keys = np.concatenate([lexicon.source * words + lexicon.target, source * words + target])
-        keys, numbers = np.unique(keys, return_inverse=True)
-        self.links = Links(*np.divmod(keys, words), np.zeros(len(keys)))
-        self._matched: Indices = numbers[: len(lexicon.source)]  # [matches], each one's link
-        self._meetings = lexicon.meetings
-        self._spelling = sums(numbers[len(lexicon.source) :], alike, len(keys))
-        self._occurrences = np.bincount(bitext.lemmas, bitext.usable[bitext.source_passages])
-        self._unlinked = np.full(len(self._occurrences), 0.5)
-        self._free = np.ones(len(keys))  # [links], the chance that no other link takes the target
-        seen = self._occurrences[lexicon.lemmas]
-        self._set_rates((lexicon.rates * (seen - 1) / (seen - 1 + _UNSEEN))[lexicon.entries])
 
-    def compete(self, support: Floats | float) -> None:
-        """Belief propagation for a matching, in which no word has two links."""
-        source, target = self.links.source, self.links.target
-        lengths = np.diff(self._bitext.target_starts)[self._bitext.source_passages[source]]
-        weights = support * self._ratios / lengths / self._unlinked[self._bitext.lemmas[source]]
-        for _ in range(_MATCHING):
-            odds = weights * self._free
-            claims = weights / (1 + (sums(source, odds)[source] - odds).clip(0))
-            self._free = 1 / (1 + (sums(target, claims)[target] - claims).clip(0))
-        odds = weights * self._free
-        self.links = Links(source, target, odds / (1 + sums(source, odds)[source]))
+def _matched(links: Links, odds: Floats) -> Links:
+    """Belief propagation for a matching, in which no word has two links."""
+    source, target, odds = links.source, links.target, odds**_TEMPER
+    offers = odds  # less what rivals for the target word take away
+    for _ in range(_MATCHING_ROUNDS):
+        claims = odds / (1 + (sums(source, offers)[source] - offers).clip(0))
+        offers = odds / (1 + (sums(target, claims)[target] - claims).clip(0))
+    return Links(source, target, offers / (1 + sums(source, offers)[source]))
 
-    def prune(self) -> None:
-        kept = self.links.probability >= _LEAST
-        self.links = self.links.select(kept)
-        self._spelling, self._free = self._spelling[kept], self._free[kept]
-        matches = kept[self._matched]
-        self._matched = (np.cumsum(kept) - 1)[self._matched[matches]]
-        self._meetings = self._meetings[matches]
 
-    def reestimate(self) -> None:
-        """A passage is judged by the others alone, or else a rare word would explain anything."""
-        lexicon, links = self._lexicon, self.links
-        here = sums(self._meetings, links.probability[self._matched], len(lexicon.entries))
-        elsewhere = sums(lexicon.entries, here)[lexicon.entries] - here
-        seen = self._occurrences[lexicon.lemmas][lexicon.entries]
-        self._set_rates((elsewhere - _DISCOUNT).clip(0) / (seen - 1 + _UNSEEN))
-        linked = sums(self._bitext.lemmas[links.source], links.probability, len(self._unlinked))
-        self._unlinked = (1 - linked / (self._occurrences + _UNSEEN)).clip(_LEAST_UNLINKED)
-
-    def _set_rates(self, rates: Floats) -> None:
-        """From p(substring | lemma) [meetings], each link's likelihood ratio."""
-        ratios = (rates / self._lexicon.shares[self._lexicon.entries])[self._meetings]
-        self._ratios = (
-            _SELECTION * maxima(self._matched, ratios, len(self._spelling)) + self._spelling
-        )
+def _unlinked(bitext: Bitext, links: Links) -> Floats:
+    linked = sums(bitext.lemmas[links.source], links.probability, len(bitext.occurrences))
+    return (1 - linked / (bitext.occurrences + UNSEEN)).clip(_LEAST_UNLINKED)

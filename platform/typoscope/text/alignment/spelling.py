@@ -6,8 +6,8 @@ import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
-from typoscope.text.alignment.bitext import Bitext
-from typoscope.text.runs import Floats, Indices, code_points, interned, members
+from typoscope.text.alignment.bitext import Bitext, Candidates
+from typoscope.text.runs import Indices, code_points, interned, members
 
 _SOUNDS = str.maketrans("cqgxzbvwfdjyeol", "kkksspuuptiiiur")
 _SILENT = re.compile(r"[^a-gi-z0-9\n]")
@@ -20,12 +20,12 @@ _SIZES = (5, 7, 9)  # in pairs of letters: the longer a word, the less its liken
 _LEAST_RATIO = 1.0
 
 
-def spelt_alike(bitext: Bitext) -> tuple[Indices, Indices, Floats]:
-    """Source and target words, and how much likelier their spellings are if they are linked.
+def by_spelling(bitext: Bitext) -> Candidates:
+    """The pairs of words that are spelt more alike than chance would have it.
 
     What a grade of likeness is worth is measured in this text, against passages wrongly paired.
     """
-    rare = np.bincount(bitext.lemmas)[bitext.lemmas] <= _COMMONEST
+    rare = bitext.occurrences[bitext.lemmas] <= _COMMONEST
     words = np.flatnonzero(bitext.content & rare & bitext.usable[bitext.source_passages])
     lemmas, types = interned([bitext.source.lemmas[word] for word in words.tolist()])
     ours, theirs = _signatures(lemmas)[:, types], _signatures(bitext.target.vocabulary)
@@ -53,7 +53,7 @@ def spelt_alike(bitext: Bitext) -> tuple[Indices, Indices, Floats]:
     linked[:, :_LEAST_GRADE] = 0
     ratios = (linked / np.bincount(sizes, minlength=len(seen)).clip(1)[:, None] / chance).ravel()
     kept = ratios[kind] > _LEAST_RATIO
-    return words[source[kept]], target[kept], ratios[kind[kept]]
+    return Candidates(words[source[kept]], target[kept], ratios[kind[kept]])
 
 
 def _signatures(words: list[str]) -> NDArray[np.uint64]:

@@ -1,45 +1,61 @@
 """The substrings by which a word may be known, so that its inflected forms count as one."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from typoscope.text.runs import Indices, code_points, group_starts, numbered, sums
+from typoscope.text.runs import Floats, Indices, code_points, group_starts, numbered, sums
 from typoscope.text.words import Words
 
-_LEAST_BITS = 11.0  # three or four letters of an alphabet, two of a syllabary, or one character
-_LONGEST = 14
+_LEAST_BITS = 14.0  # three or four letters of an alphabet, two of a syllabary, or one character
+_LONGEST = 20
 _NEARLY_ALL = 0.85
-_LONGEST_WORD = 40
+_LONGEST_WORD = 60
 
 
-def substrings_of(words: Words) -> tuple[Indices, Indices]:
-    """For each type, its run [types + 1] in an array of substring numbers; and that array.
+@dataclass(frozen=True, eq=False)
+class Substrings:
+    """Those that recur, less any that nearly always lies in one longer. A word's edges count."""
 
-    A substring is kept if it recurs, and tells apart words that a shorter one does not.
-    """
-    padded = [f" {form[:_LONGEST_WORD]} " for form in words.vocabulary]
-    sizes = np.array([len(form) for form in padded])
-    letters = numbered(code_points("".join(padded)))
-    types = np.repeat(np.arange(len(padded)), sizes)
-    ends = np.cumsum(sizes)[types]
-    tokens = np.bincount(words.types)[types]
-    counts = sums(letters, tokens)
-    information = np.append(0, np.cumsum(-np.log2(counts / counts.sum())[letters]))
+    starts: Indices  # [types + 1], into `numbers`
+    numbers: Indices  # the substrings of each type
+    coverage: Floats  # [substrings], the mean share of its words that each makes up
 
-    places, grams = np.arange(len(letters)), letters
-    shorter = np.full(len(letters) + 1, np.inf)  # by place, the count of the last length's
-    found, total = [], 0
-    for length in range(1, _LONGEST + 1):
-        counts = sums(grams, tokens[places])[grams]
-        whole = sizes[types[places]] == length
-        telling = whole | (information[places + length] - information[places] >= _LEAST_BITS)
-        within = np.minimum(shorter[places], shorter[places + 1])
-        kept = telling & (counts > 1) & (counts < np.where(whole, 1, _NEARLY_ALL) * within)
-        found.append(np.stack([types[places[kept]], total + grams[kept]]))
-        total += len(grams)
-        shorter[places] = np.where(telling, counts, np.inf)
-        longer = (counts > 1) & (places + length < ends[places])
-        places = places[longer]
-        grams = numbered(grams[longer] * len(letters) + letters[places + length])
-    owners, substrings = np.concatenate(found, axis=1)
-    owners, substrings = np.divmod(np.unique(owners * total + substrings), total)
-    return group_starts(owners, len(padded)), numbered(substrings)
+    @classmethod
+    def of(cls, words: Words) -> "Substrings":
+        padded = [f" {form[:_LONGEST_WORD]} " for form in words.vocabulary]
+        sizes, frequencies = np.array([len(form) for form in padded]), np.bincount(words.types)
+        letters = numbered(code_points("".join(padded)))
+        types = np.repeat(np.arange(len(padded)), sizes)
+        ends, tokens = np.cumsum(sizes)[types], frequencies[types]
+        counts = sums(letters, tokens)
+        bits = np.append(0, np.cumsum(-np.log2(counts / counts.sum())[letters]))
+
+        places, grams = np.arange(len(letters)), letters  # of the substrings of one length
+        found, total = [], 0
+        for length in range(1, _LONGEST + 1):
+            recurs = counts[grams] > 1
+            places, grams = places[recurs], grams[recurs]
+            grows = np.flatnonzero(
+                (np.diff(places) == 1) & (places[1:] + length <= ends[places[:-1]])
+            )
+            longer = numbered(grams[grows] * len(counts) + grams[grows + 1])
+            longer_counts = sums(longer, tokens[places[grows]])
+            contained = np.zeros(len(counts), bool)
+            for part in (grams[grows], grams[grows + 1]):
+                contained[part[longer_counts[longer] >= _NEARLY_ALL * counts[part]]] = True
+            kept = ~contained[grams] & (bits[places + length] - bits[places] >= _LEAST_BITS)
+            kept |= sizes[types[places]] == length
+            found.append(
+                types[places[kept]]
+                + len(padded) * (length + (_LONGEST + 1) * (total + grams[kept]))
+            )
+            total += len(counts)
+            places, grams, counts = places[grows], longer, longer_counts
+        kinds, owners = np.divmod(np.unique(np.concatenate(found)), len(padded))
+        numbers, weights = numbered(kinds), frequencies[owners]
+        coverage = sums(numbers, weights * (kinds % (_LONGEST + 1)) / sizes[owners]) / sums(
+            numbers, weights
+        )
+        order = np.argsort(owners, kind="stable")
+        return cls(group_starts(owners, len(padded)), numbers[order], coverage)
