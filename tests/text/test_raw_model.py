@@ -77,7 +77,7 @@ def test_a_seed_fixes_the_weights(treebanks):
 
 
 def test_numpy_equals_torch(model, analysis):
-    text = Sample.of(analysis.texts).part(0, 200)
+    text = Sample.of(analysis.texts).text
     statistics = Statistics(text)
     inputs = statistics.of_words(np.arange(200))[None], statistics.of_text()[None]
     weights = {name: array.astype(np.float32) for name, array in model.arrays.items()}

@@ -17,8 +17,7 @@ def sentences_of(count, seed=0):
 
 
 def text_of(sentences):
-    sample = Sample.of(sentences)
-    return sample.part(0, sample.words)
+    return Sample.of(sentences).text
 
 
 def spellings(text):
@@ -87,4 +86,4 @@ def test_a_sample_is_bounded(monkeypatch, joiner):
     sentences = sentences_of(500)
     sample = Sample.of([joiner.join(sentences)] if joiner else sentences)
     assert sample.words == 100
-    assert [len(text.words) for text in sample.parts(30)] == [25] * 4
+    assert len(sample.text.words) == 100

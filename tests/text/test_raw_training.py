@@ -64,6 +64,17 @@ def test_function_words_become_affixes_on_the_side_of_their_order(tmp_path):
     assert written(source, reversing=1)[0] == ["og", "ot", "nwot", ""]
 
 
+def test_invented_affixes_leave_stems_and_other_words_alone(tmp_path):
+    source = treebank_of(20 * f"{SPANISH}\n", tmp_path)
+    plain, faithful = written(source)
+    inflected, writing = written(source, inflecting=1)
+    assert writing.tokens.tolist() == faithful.tokens.tolist()
+    assert writing.text.shapes.tolist() == faithful.text.shapes.tolist()
+    assert all(stem in word for stem, word in zip(plain, inflected, strict=True))
+    changed = {stem for stem, word in zip(plain, inflected, strict=True) if stem != word}
+    assert changed == {"casa", "rey"}
+
+
 def test_a_word_of_the_trees_may_be_several_written_words(tmp_path):
     path = tmp_path / "trees.conllu"
     path.write_text(

@@ -22,7 +22,7 @@ from typoscope.text.raw.writing import write
 _FEWEST_WORDS = 300
 _ALIKE = 0.1  # the difference in directionalities at which two word orders count as alike
 _MOST_COPIES = 4
-# Pairs of sides, -1 for left and 1 for right, that few languages have together (Greenberg 1963).
+# Pairs of sides, -1 for left and 1 for right, that few languages have together.
 _DISHARMONIC = (
     ("obj", "case", (-1, -1)), ("obj", "case", (1, 1)),
     ("obj", "obl", (1, -1)), ("obj", "acl", (1, -1)), ("obj", "mark", (1, 1)),

@@ -19,7 +19,6 @@ from typoscope.text.raw.output import Labels, evidence_of, logistic
 from typoscope.text.raw.permutation import order_deviations
 from typoscope.text.raw.sample import Sample
 from typoscope.text.raw.settings import RawSettings
-from typoscope.text.raw.spelling import Text
 from typoscope.text.raw.statistics import Statistics
 
 if TYPE_CHECKING:
@@ -64,18 +63,12 @@ class RawModel:
         return evidence_of(sample, self.label(sample), order_deviations(sample))
 
     def label(self, sample: Sample) -> Labels:
-        # No part is larger than the largest training texts.
-        parts = [self._label(text) for text in sample.parts(self.settings.variants.words)]
-        *columns, right = zip(*(parts or [_NO_LABELS]), strict=True)
-        arcs, patterns, tags = map(np.concatenate, columns)
-        return Labels(arcs, patterns, tags, np.mean(right, axis=0))
-
-    def _label(self, text: Text) -> Labels:
-        statistics, words = Statistics(text), text.words
-        features = (
-            statistics.of_words(np.arange(len(text.shapes)))[None],
-            statistics.of_text()[None],
-        )
+        """All at once, since statistics from more text give better labels."""
+        if not sample.words:
+            return _NO_LABELS
+        text = sample.text
+        statistics, words, tokens = Statistics(text), text.words, np.arange(len(text.shapes))
+        features = statistics.of_words(tokens)[None], statistics.of_text()[None]
         scores = score(self._network, self.settings.layers, *features)
         sizes = np.exp(scores.sizes[0, words, None])
         return Labels(

@@ -13,7 +13,7 @@ from typoscope.core.corpus import starts_of
 from typoscope.text.raw.spelling import Shape, Text, ranges, spell
 from typoscope.text.words import split_words
 
-MOST_WORDS = 48_000  # Sampling error is then far below the model's own.
+MOST_WORDS = 48_000  # bounds time and memory
 MOST_CHARACTERS = 10 * MOST_WORDS
 
 
@@ -66,19 +66,9 @@ class Sample:
     def sentence_of_word(self) -> NDArray[np.int32]:
         return np.arange(len(self.sentences), dtype=np.int32).repeat(np.diff(self.starts))
 
-    def parts(self, words: int) -> list[Text]:
-        """Equal parts of at most so many words."""
-        cuts = np.linspace(0, self.words, -(-self.words // words) + 1).astype(np.int64)
-        return [self.part(first, end) for first, end in pairwise(cuts.tolist())]
-
-    def part(self, first: int, end: int) -> Text:
-        starts = self.letter_starts[first : end + 1]
-        return Text.of(
-            self.codes[starts[0] : starts[-1]],
-            starts[:-1] - starts[0],
-            self.shapes[first:end],
-            self.sentence_of_word()[first:end],
-        )
+    @property
+    def text(self) -> Text:
+        return Text.of(self.codes, self.letter_starts[:-1], self.shapes, self.sentence_of_word())
 
 
 def _some_segments(segments: Sequence[str]) -> list[str]:

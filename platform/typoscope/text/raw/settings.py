@@ -13,6 +13,10 @@ class WritingSettings(Settings):
 
     affixing: Probability = 0.3
     """That some kinds of function word become affixes of the words beside them."""
+    stemming: Probability = 0.2
+    """That words are cut short, and so lose the suffixes that went with their real order."""
+    inflecting: Probability = 0.4
+    """That nouns and verbs gain invented affixes."""
     unbinding: Probability = 0.3
     """That each of the treebank's words is written apart, clitics included."""
     reversing: Probability = 0.1
@@ -31,10 +35,10 @@ class RawSettings(Settings):
     balancing: NonNegativeFloat = 1
     """How much more often a treebank is drawn when few others have its word order."""
     harmony: float = Field(0.75, ge=0, le=0.95)
-    """That a variant is refused for each of Greenberg's universals that it breaks."""
+    """That a variant is refused for each improbable pair of orders that it has."""
     shortening: Probability = 0.3
     """That a training text has only the shorter sentences, as fieldwork often has."""
-    steps: PositiveInt = 2000
+    steps: PositiveInt = 2400
     batch_size: PositiveInt = 16
     window: int = Field(256, ge=32, le=4096)
     """How many words in a row are labelled at once."""

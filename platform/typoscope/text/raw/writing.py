@@ -14,6 +14,10 @@ from typoscope.text.raw.treebanks import WrittenTreebank
 _AFFIXES = (("case",), ("det",), ("aux", "cop"), ("mark",), ("nsubj", "expl"), ("obj", "iobj"))
 _FUNCTION_TAGS = ("ADP", "AUX", "DET", "PART", "PRON", "SCONJ")
 _CLITICS = 0.3  # the chance that new affixes still count as words of the trees
+_AFFIX_LETTERS = 2
+_FEATURE_VALUES, _INFLECTIONS = 6, 12  # at most, in one slot of a noun or a verb
+# The chance that an affix of nouns, and of verbs, is a suffix: by whether the verb is final.
+_SUFFIXING = {False: (0.6, 0.4), True: (0.9, 0.75)}
 _BUCKETS = 251  # of letters, which are left unwritten together
 
 
@@ -34,19 +38,17 @@ def write(
 
     Words that were written as one stay so while they are neighbours, in either order.
     """
-    firsts = source.starts[origins]
-    lengths = source.starts[origins + 1] - firsts
-    letters, heads = ranges(firsts, lengths), np.cumsum(lengths) - lengths
-    codes, shapes = source.letters.codes[letters], source.letters.shapes[letters]
+    letters, codes, lengths = _spell(trees, origins, source, settings, random)
+    initials, shapes = np.cumsum(lengths) - lengths, source.letters.shapes[letters]
     opens = np.diff(source.letters.words[letters], prepend=-1) != 0
     if random.random() < settings.unbinding:
-        opens[heads] = True
+        opens[initials] = True
     counted = np.ones(trees.words, np.bool_)
     if random.random() < settings.affixing:
         suffixes, prefixes = _affixes(trees, random)
-        opens[heads[suffixes | np.roll(prefixes, 1)]] = False
+        opens[initials[suffixes | np.roll(prefixes, 1)]] = False
         counted = ~(suffixes | prefixes) | (random.random() < _CLITICS)
-    opens[heads[trees.starts[:-1]]] = True
+    opens[initials[trees.starts[:-1]]] = True
 
     starts, words = np.flatnonzero(opens), np.cumsum(opens) - 1
     shapes = shapes[starts]
@@ -57,12 +59,59 @@ def write(
         codes = codes[(starts + ends - 1)[words] - np.arange(len(codes))]
     if random.random() < settings.eroding:
         kept = opens | (random.random(_BUCKETS) > 0.45 * random.random())[codes % _BUCKETS]
-        text_starts, codes = np.flatnonzero(opens[kept]), codes[kept]
-    else:
-        text_starts = starts
-    sentences = np.searchsorted(heads[trees.starts[:-1]], starts, side="right")
-    text = Text.of(codes, text_starts, shapes, sentences)
-    return Writing(text, text.words[words[heads]], counted)
+        opens, codes = opens[kept], codes[kept]
+    sentences = np.searchsorted(initials[trees.starts[:-1]], starts, side="right")
+    text = Text.of(codes, np.flatnonzero(opens), shapes, sentences)
+    return Writing(text, text.words[words[initials]], counted)
+
+
+def _spell(
+    trees: Treebank,
+    origins: NDArray[np.integer],
+    source: WrittenTreebank,
+    settings: WritingSettings,
+    random: np.random.Generator,
+) -> tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.int64]]:
+    """Each letter's place in the source and its code, and the length of each word."""
+    firsts = source.starts[origins]
+    lengths = source.starts[origins + 1] - firsts
+    if random.random() < settings.stemming:
+        lengths = np.minimum(lengths, random.integers(3, 7))
+    letters = ranges(firsts, lengths)
+    codes = source.letters.codes[letters]
+    if random.random() < settings.inflecting:
+        for _ in range(random.integers(1, 4)):
+            words, affixes, suffixed = _inflections(trees, codes, random)
+            ends = np.cumsum(lengths)[words]
+            places = np.where(suffixed, ends, ends - lengths[words]).repeat(_AFFIX_LETTERS)
+            # An affix takes the shape and the written word of the letter beside it.
+            letters = np.insert(letters, places, letters[places - suffixed.repeat(_AFFIX_LETTERS)])
+            codes = np.insert(codes, places, affixes.ravel())
+            lengths[words] += _AFFIX_LETTERS
+    return letters, codes, lengths
+
+
+def _inflections(
+    trees: Treebank, codes: NDArray[np.uint32], random: np.random.Generator
+) -> tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.bool_]]:
+    """Some nouns and verbs, the letters of an invented affix for each, and which are suffixes.
+
+    As in real languages, prefixes are rare where the verb follows its object.
+    """
+    words = np.flatnonzero(trees.tagged("NOUN", "PROPN", "VERB"))
+    verbs = trees.tagged("VERB")[words].astype(np.int64)
+    # The affix shows the word's relation, as case does, or a feature such as tense, or both.
+    relations = trees.relations[words] * (random.random(2) < 0.6)[verbs]
+    features = random.geometric(random.uniform(0.25, 1, 2)[verbs]).clip(max=_FEATURE_VALUES) - 1
+    cells = (2 * relations.astype(np.int64) + verbs) * _FEATURE_VALUES + features
+    paradigm = random.integers(_INFLECTIONS, size=2 * len(trees.relation_names) * _FEATURE_VALUES)
+    forms = paradigm[cells] + _INFLECTIONS * verbs
+    spelt = (random.random(2 * _INFLECTIONS) < random.random(2).repeat(_INFLECTIONS) ** 0.5)[forms]
+    objects = np.flatnonzero(trees.labelled("obj"))
+    verb_final = 2 * (objects < trees.heads[objects]).sum() > len(objects)
+    suffixed = random.random(2) < np.array(_SUFFIXING[bool(verb_final)])
+    affixes = random.choice(codes, (2 * _INFLECTIONS, _AFFIX_LETTERS))
+    return words[spelt], affixes[forms[spelt]], suffixed[verbs[spelt]]
 
 
 def _affixes(
