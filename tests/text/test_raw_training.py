@@ -34,10 +34,10 @@ def treebank_of(table, folder):
     return read_written_treebank(path)
 
 
-def written(source, order=None, **changes):
+def written(source, order=None, seed=2, **changes):
     order = np.arange(source.trees.words) if order is None else np.array(order)
     trees, settings = source.trees.reorder(np.argsort(order)), FAITHFUL.model_copy(update=changes)
-    writing = write(trees, order, source, settings, np.random.default_rng(2))
+    writing = write(trees, order, source, settings, np.random.default_rng(seed))
     words = np.split(writing.text.codes, writing.text.starts[1:-1])
     return ["".join(map(chr, codes)) for codes in words], writing
 
@@ -59,8 +59,13 @@ def test_reordering_keeps_clitics_and_does_not_move_the_opening_capital(tmp_path
 
 def test_function_words_become_affixes_on_the_side_of_their_order(tmp_path):
     source = treebank_of("1 go VERB 0 root _\n2 to ADP 3 case _\n3 town NOUN 1 obl _", tmp_path)
-    assert written(source, affixing=1)[0] == ["go", "totown", ""]
-    assert written(source, [2, 1, 0], affixing=1)[0] == ["townto", "go", ""]
+    for order, texts in [
+        ([0, 1, 2], {"go to town ", "go totown "}),
+        ([2, 1, 0], {"town to go ", "townto go "}),
+    ]:
+        assert {
+            " ".join(written(source, order, seed, affixing=1)[0]) for seed in range(30)
+        } == texts
     assert written(source, reversing=1)[0] == ["og", "ot", "nwot", ""]
 
 

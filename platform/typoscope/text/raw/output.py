@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from typoscope.core.corpus import Corpus
 from typoscope.directionality.word_order import VALUES, by_feature
 from typoscope.text.evidence import RELATIONS, Arcs, Evidence, Examples
+from typoscope.text.raw.permutation import LEAST_DEVIATIONS
 from typoscope.text.raw.sample import Sample
 
 _ROWS = 4  # that are kept for each arc or example that is expected
@@ -24,7 +25,7 @@ class Labels(NamedTuple):
     right: NDArray[np.float64]  # [relations], the text's directionalities
 
 
-def evidence_of(sample: Sample, labels: Labels, nearness: float) -> Evidence:
+def evidence_of(sample: Sample, labels: Labels, deviations: float) -> Evidence:
     sentences = sample.sentence_of_word()
     examples = {}
     for feature, by_value in by_feature(labels.patterns.T).items():
@@ -44,7 +45,8 @@ def evidence_of(sample: Sample, labels: Labels, nearness: float) -> Evidence:
         arcs=Arcs(sentences[words], relations, sides, weights),
         examples=examples,
         tags=Corpus(labels.tags, sample.starts),
-        nearness=nearness,
+        nearness=deviations,
+        ordered=deviations >= LEAST_DEVIATIONS,
     )
 
 

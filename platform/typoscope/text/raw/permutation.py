@@ -9,6 +9,7 @@ from typoscope.text.raw.sample import Sample
 from typoscope.text.raw.spelling import Shape
 
 FEWEST_WORDS = 200
+LEAST_DEVIATIONS = 4
 _TESTED_WORDS = 6000  # Real text shows its order in far fewer.
 _SHUFFLES = 32
 # In nats a word. In a long text even a trace of order is significant, such as a first word that
