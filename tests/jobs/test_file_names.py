@@ -42,7 +42,7 @@ def test_results_and_messages_spell_such_a_name_out():
     assert typoscope("measure", LATIN).stderr.startswith(f"typoscope: {SHOWN}: no such file")
 
 
-@pytest.mark.usefixtures("cluster")
+@pytest.mark.ray
 def test_a_treebank_is_named_after_such_a_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     treebanks, store = LATIN, f"{LATIN}/store"
@@ -50,9 +50,11 @@ def test_a_treebank_is_named_after_such_a_file(tmp_path, monkeypatch):
     Path(treebanks, "bb-ud-train.conllu").rename(f"{treebanks}/{LATIN}.conllu")
     assert measure(treebanks)[0].sentences == 80
     assert len(list(synthesize(f"{SHOWN}~aa@V", treebanks=treebanks))) == 40
-    first = typoscope("featurize", "--treebanks", treebanks, "--out", store, "--workers", 1)
+    first = typoscope("featurize", "--treebanks", treebanks, "--out", store, "--workers", 0)
     assert first.returncode == 0, first.stderr
-    assert featurize(treebanks=treebanks, out=store, synthetic=3).computed == 3
+    assert featurize(treebanks=treebanks, out=store, synthetic=3, workers=2).computed == 3
+    refused = typoscope("featurize", "--treebanks", treebanks, "--out", "other", "--workers", 1)
+    assert refused.stderr.startswith(f"typoscope: {SHOWN}: Ray cannot start")
     tables = FeatureStore(store).tables(["substrate"])
     assert {code for table in tables for code in table[0].to_pylist()} == {"aa", SHOWN}
 
@@ -67,7 +69,7 @@ def test_where_such_a_name_cannot_work_the_message_says_so(tmp_path):
     with pytest.raises(TyposcopeError, match=r"caf\\xe9/workspace: MLflow needs a path in UTF-8"):
         run("quickstart")
     with pytest.raises(TyposcopeError, match=r"caf\\xe9: Ray cannot start"):
-        run("quickstart", workspace=tmp_path)
+        run("quickstart", workspace=tmp_path, workers=1)
     with pytest.raises(TyposcopeError, match=r"caf\\xe9: the name is not UTF-8"):
         predict(f"s3://bucket/{LATIN}")
 

@@ -28,3 +28,11 @@ def test_tasks_run_here_on_one_thread_whatever_the_address_of_a_cluster(monkeypa
 def test_a_wrong_number_of_workers_is_refused(workers):
     with pytest.raises(TyposcopeError, match="or 0 to work without Ray"):
         Cluster(workers=workers)
+
+
+def test_the_default_number_of_workers_comes_from_the_environment(monkeypatch):
+    monkeypatch.setenv("TYPOSCOPE_WORKERS", "0")
+    assert (Cluster().in_process, Cluster(workers=1).in_process) == (True, False)
+    monkeypatch.setenv("TYPOSCOPE_WORKERS", "all")
+    with pytest.raises(TyposcopeError, match="TYPOSCOPE_WORKERS cannot be 'all'"):
+        Cluster()

@@ -22,7 +22,8 @@ Workers = Annotated[
     typer.Option(
         min=0,
         metavar="N",
-        help="CPUs for embedded Ray, or 0 to work in this process without Ray. [default: all]",
+        help="CPUs for embedded Ray, or 0 to work in this process without Ray. "
+        "[default: TYPOSCOPE_WORKERS, or all]",
     ),
 ]
 Treebanks = Annotated[

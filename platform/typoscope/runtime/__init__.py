@@ -2,10 +2,11 @@
 
 import os
 
-from typoscope.runtime.isolation import NO_REPORTING
+from typoscope.runtime.isolation import NO_REPORTING, confine_ray
 
 # Both libraries read these as they are imported, which happens only below this package.
 os.environ.update(NO_REPORTING)
+confine_ray()
 # A minute rides out a server's restart. MLflow's own default would wait four.
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "5")
 # MLflow's own progress bars and hints would break into a job's output.

@@ -6,23 +6,23 @@ import os
 import pickle
 import signal
 import socket
+import sys
 import threading
-import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
-
-import psutil
 
 from typoscope.core.errors import RESUME, TyposcopeError, listing
 from typoscope.core.versions import Code
-from typoscope.formats.storage import Location
+from typoscope.formats.storage import Location, legible
+from typoscope.runtime.embedded import embedded_ray
 from typoscope.runtime.in_process import as_worker, usable_cpus
-from typoscope.runtime.isolation import LOOPBACK_ONLY, environment, private_home
+from typoscope.runtime.isolation import is_confined, ray_address
 from typoscope.runtime.lease import lease
-from typoscope.runtime.processes import ended_with_us
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 RETRIES = 3  # for a worker or node that dies
+_GIVE_WORKERS = "Give a number of CPUs, or 0 to work without Ray."
 
 
 @dataclass(frozen=True)
@@ -64,33 +65,51 @@ class Shared(Generic[Value]):
 class Cluster:
     """The cluster at RAY_ADDRESS, or else one of `workers` CPUs inside this machine.
 
-    With no workers, the work is done in this process, one piece at a time and without Ray.
+    With no workers, the work is done in this process, one piece at a time and without Ray. Their
+    default number is TYPOSCOPE_WORKERS, or else all of the machine's CPUs.
     """
 
     def __init__(self, *, workers: int | None = None) -> None:
+        if workers is None and (default := os.environ.get("TYPOSCOPE_WORKERS")):
+            if not default.isdecimal():
+                raise TyposcopeError(f"TYPOSCOPE_WORKERS cannot be {default!r}. {_GIVE_WORKERS}")
+            workers = int(default)
         if workers is not None and (not isinstance(workers, int) or workers < 0):
-            raise TyposcopeError(
-                f"workers cannot be {workers!r}. Give a number of CPUs, or 0 to work without Ray."
-            )
+            raise TyposcopeError(f"workers cannot be {workers!r}. {_GIVE_WORKERS}")
         self._workers, self._claims = workers, dict[Location, Location]()
         self._cleanup, self._warned = ExitStack(), set[str]()
+        self._errand: Callable[[], object] | None = None
 
     @property
     def in_process(self) -> bool:
         return self._workers == 0
 
     def __enter__(self) -> Self:
+        if not self.in_process:
+            _require_names_in_utf8()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._cleanup.close()
+
+    def expect_work(self, errand: Callable[[], object]) -> None:
+        """Start Ray at the first claim, and fill the wait with an errand that may fail unheard."""
+        self._errand = errand
 
     def claim(self, folder: Location, holder: str) -> None:
         """Be the folder's only writer until the end. Every node must be able to see it."""
         if folder in self._claims:
             return
         self._claims[folder] = self._cleanup.enter_context(lease(folder, holder))
-        if _address() != "local" and not self.in_process:
+        if self.in_process:
+            return
+        if self._errand:
+            import ray  # noqa: F401  (first, so that two threads do not import its libraries)
+
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(self._errand)
+                self.start()
+        if ray_address() != "local":
             self.start()
             self._check_nodes()
 
@@ -99,41 +118,34 @@ class Cluster:
             return
         import ray
 
-        if ray.is_initialized():
-            return
-        on_term = signal.getsignal(signal.SIGTERM)
-        self._cleanup.callback(ray.shutdown)
-        self._connect()
-        # Ray's own handler prints a stack trace, and would end the process without cleaning up.
-        if on_term is not None and threading.current_thread() is threading.main_thread():
-            signal.signal(signal.SIGTERM, on_term)
+        if not ray.is_initialized():
+            on_term = signal.getsignal(signal.SIGTERM)
+            self._connect()
+            # Ray's handler prints a stack trace, and would end the process without cleaning up.
+            if on_term is not None and threading.current_thread() is threading.main_thread():
+                signal.signal(signal.SIGTERM, on_term)
+        hosts = {node["NodeManagerAddress"] for node in ray.nodes()}
+        if is_confined() and not all(host.startswith(("127.", "::1")) for host in hosts):
+            raise TyposcopeError(
+                "Other nodes cannot reach this process, which typoscope has kept to loopback. Set "
+                "RAY_ADDRESS before Python starts, and not RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER."
+            )
 
     def _connect(self) -> None:
         import ray
-        from ray._private import ray_constants
 
         quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
-        if (address := _address()) != "local":
-            try:
-                ray.init(address=address, **quiet)
-            except (ConnectionError, ray.exceptions.AuthenticationError) as error:
-                raise TyposcopeError(
-                    f"Cannot join the Ray cluster at RAY_ADDRESS={address}: {error} Unset "
-                    "RAY_ADDRESS to run on this machine."
-                ) from error
+        if (address := ray_address()) == "local":
+            self._cleanup.enter_context(embedded_ray(self._workers, **quiet))
             return
-        self._cleanup.enter_context(environment(LOOPBACK_ONLY))
-        # Ray read that variable when it was imported, which the caller may have done already.
-        before = ray_constants.ENABLE_RAY_CLUSTER
-        self._cleanup.callback(setattr, ray_constants, "ENABLE_RAY_CLUSTER", before)
-        ray_constants.ENABLE_RAY_CLUSTER = False
-        watch = self._cleanup.enter_context(ended_with_us())
-        others = set(psutil.Process().children(recursive=True))
-        with environment(private_home()):
-            ray.init(address="local", num_cpus=self._workers, include_dashboard=False, **quiet)
-        # Ray's agents would outlive a killed driver by a minute.
-        for process in set(psutil.Process().children(recursive=True)) - others:
-            watch(process.pid)
+        self._cleanup.callback(ray.shutdown)
+        try:
+            ray.init(address=address, **quiet)
+        except (ConnectionError, ray.exceptions.AuthenticationError) as error:
+            raise TyposcopeError(
+                f"Cannot join the Ray cluster at RAY_ADDRESS={address}: {error} Unset "
+                "RAY_ADDRESS to run on this machine."
+            ) from error
 
     def _check_nodes(self) -> None:
         import ray
@@ -208,7 +220,7 @@ class Cluster:
         gpu: bool = False,
         memory: int = 0,
     ) -> Iterator[Result]:
-        """Run a Ray Data task for each item, and yield the results as they come.
+        """Run a task for each item, and yield the results as they come.
 
         Items should be small, such as names; whatever is large goes in `shared`. No more tasks
         run together than fit, if each takes `memory` bytes.
@@ -219,35 +231,24 @@ class Cluster:
                 shared.check_worker()
                 yield as_worker(partial(function, value, item), torch=gpu)
             return
-        import ray.data
+        import ray
 
-        self.start()
-        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-        context = ray.data.DataContext.get_current()
-        context.enable_progress_bars = context.print_on_execution_start = False
-        # By default Ray holds CPUs back for later operators, and there are none.
-        context.op_resource_reservation_enabled = False
+        from typoscope.runtime.tasks import run_tasks
 
-        def run_task(row: dict[str, bytes]) -> dict[str, bytes]:
-            outcome = _caught(lambda: function(shared.get(), pickle.loads(row["item"])))
-            return {"outcome": pickle.dumps((outcome, gpu_warning()))}
+        def run_task(item: bytes) -> bytes:
+            outcome = _caught(lambda: function(shared.get(), pickle.loads(item)))
+            return pickle.dumps((outcome, gpu_warning()))
 
-        rows = [{"item": pickle.dumps(item)} for item in items]
-        tasks = ray.data.from_items(rows, override_num_blocks=len(rows))
         gpus, memory = self.reservation(gpu=gpu, memory=memory)
-        # Ray would retry for ever a task that its node has too little memory for.
-        # The only way to limit that is deprecated, hence the upper bound on Ray's version.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            results = tasks.map(
-                run_task, num_cpus=1, num_gpus=gpus, memory=memory or None, max_retries=RETRIES
-            )
+        resources = {"num_cpus": 1, "num_gpus": gpus, "memory": memory or None}
+        pickled = list(map(pickle.dumps, items))
         try:
-            for row in results.iter_rows():
-                outcome, warning = pickle.loads(row["outcome"])
-                self.warn(warning)
-                if isinstance(outcome, TyposcopeError):
-                    raise outcome
-                yield outcome
+            with closing(run_tasks(run_task, pickled, RETRIES, **resources)) as outcomes:
+                for outcome, warning in map(pickle.loads, outcomes):
+                    self.warn(warning)
+                    if isinstance(outcome, TyposcopeError):
+                        raise outcome
+                    yield outcome
         except ray.exceptions.RayError as error:
             raise explained(error) from error
 
@@ -280,8 +281,14 @@ def explained(error: BaseException) -> BaseException:
     )
 
 
-def _address() -> str:
-    return os.environ.get("RAY_ADDRESS") or "local"
+def _require_names_in_utf8() -> None:
+    """Ray passes on the working folder and the command line as text."""
+    for name in (str(Path.cwd()), *sys.orig_argv):
+        if (shown := legible(name)) != name:
+            raise TyposcopeError(
+                f"{shown}: Ray cannot start if its folder or command line is not UTF-8. Use "
+                "another name, such as a link's, or work without Ray (--workers 0)."
+            )
 
 
 def _caught(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -2,11 +2,12 @@
 
 import os
 import secrets
-import tempfile
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
+
+from typoscope.core.errors import TyposcopeError
 
 NO_REPORTING = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -18,30 +19,53 @@ NO_REPORTING = {
 LOOPBACK_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 _BOOTSTRAP = "ray_bootstrap_config.yaml"
+_TOKEN = secrets.token_hex(32)  # Ray reads its token only once in a process.
+_confined = False
 
 
-def private_home(*, share_token: bool = False) -> dict[str, str]:
-    """A HOME for Ray's processes, which probe cloud metadata servers unless it has one file.
+def ray_address() -> str:
+    return os.environ.get("RAY_ADDRESS") or "local"
+
+
+def confine_ray() -> None:
+    """Ray reads this setting as it is imported, and offers no way to change it afterwards."""
+    global _confined
+    if "ray" not in sys.modules:
+        if ray_address() == "local":
+            os.environ.update(LOOPBACK_ONLY)
+        _confined = LOOPBACK_ONLY.items() <= os.environ.items()
+
+
+def is_confined() -> bool:
+    return _confined
+
+
+def require_loopback() -> None:
+    if not _confined:
+        raise TyposcopeError(
+            "Ray was imported before typoscope.runtime, or while RAY_ADDRESS was set, so it would "
+            "listen beyond this machine. Restart Python and import typoscope.runtime first; or "
+            "start Ray yourself; or work without it (workers=0)."
+        )
+
+
+def private_home(parent: Path, *, share_token: bool = False) -> dict[str, str]:
+    """Make a HOME for Ray's processes, which probe cloud metadata servers unless it has one file.
 
     It links to everything in the user's own, so credentials and caches still work. Ray's token
     stays private too, unless other commands must share it to reach the cluster.
     """
-    return {"HOME": _make_home(Path.home(), share_token).name}
-
-
-@cache  # Ray reads its token from HOME once in a process, so one folder lasts until exit.
-def _make_home(real: Path, share_token: bool) -> tempfile.TemporaryDirectory[str]:
-    home = tempfile.TemporaryDirectory(prefix="typoscope-home-")
-    Path(home.name, _BOOTSTRAP).write_text("{}\n")
-    for entry in real.glob("*"):
+    (home := parent / "home").mkdir()
+    (home / _BOOTSTRAP).write_text("{}\n")
+    for entry in Path.home().glob("*"):
         if entry.name != _BOOTSTRAP and (share_token or entry.name != ".ray"):
-            Path(home.name, entry.name).symlink_to(entry)
+            (home / entry.name).symlink_to(entry)
     if not share_token:
-        token = Path(home.name, ".ray", "auth_token")
+        token = home / ".ray" / "auth_token"
         token.parent.mkdir(0o700)
         token.touch(0o600)
-        token.write_text(secrets.token_hex(32))
-    return home
+        token.write_text(_TOKEN)
+    return {"HOME": str(home)}
 
 
 @contextmanager

@@ -1,14 +1,17 @@
-"""Run a server in the foreground, and leave none of its processes behind.
+"""Leave no process or temporary folder behind, even if this process is killed.
 
 Run as a script, this file is the watcher that `ended_with_us` starts.
 """
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 
@@ -16,7 +19,7 @@ _GRACE_SECONDS = 15
 
 
 def run_until_stopped(command: Sequence[str], variables: Mapping[str, str]) -> int:
-    """Return the server's exit status, or 0 if Ctrl-C or a signal ended it."""
+    """Run a server, and return its exit status, or 0 if Ctrl-C or a signal ended it."""
     with ended_with_us() as watch:
         server = subprocess.Popen(command, env={**os.environ, **variables}, start_new_session=True)
         watch(server.pid)
@@ -40,22 +43,32 @@ def run_until_stopped(command: Sequence[str], variables: Mapping[str, str]) -> i
 
 
 @contextmanager
-def ended_with_us() -> Iterator[Callable[[int], None]]:
+def scratch_folder() -> Iterator[Path]:
+    folder = tempfile.mkdtemp(prefix="typoscope-")
+    with ended_with_us(folder):
+        yield Path(folder)
+
+
+@contextmanager
+def ended_with_us(*folders: str) -> Iterator[Callable[[int], None]]:
     """Yield a function that takes a process's ID.
 
-    If we are killed, a watcher sees its pipe close, and kills those processes and all under them.
+    When the block ends or we are killed, a watcher sees its pipe close. It kills those processes
+    and all under them, and then deletes the folders.
     """
-    command = [sys.executable, "-P", __file__]
+    command = [sys.executable, "-P", __file__, *folders]
     with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as watcher:
-
-        def watch(process_id: int) -> None:
-            assert watcher.stdin
-            os.write(watcher.stdin.fileno(), b"%d\n" % process_id)
-
+        assert watcher.stdin
+        pipe = watcher.stdin.fileno()
         try:
-            yield watch
+            yield lambda process_id: _tell(pipe, b"%d\n" % process_id)
         finally:
-            watcher.kill()
+            _tell(pipe, b"\n")  # A forked child would hold the pipe open.
+
+
+def _tell(pipe: int, line: bytes) -> None:
+    with suppress(BrokenPipeError):  # The watcher was killed.
+        os.write(pipe, line)
 
 
 def _with_descendants(processes: Sequence[psutil.Process]) -> list[psutil.Process]:
@@ -74,13 +87,15 @@ def _kill(processes: Iterable[psutil.Process]) -> None:
 
 def _watch() -> None:
     watched = []
-    for line in sys.stdin:
+    while line := sys.stdin.readline().strip():
         with suppress(psutil.NoSuchProcess):
             watched.append(psutil.Process(int(line)))
     for process in watched:
         with suppress(psutil.NoSuchProcess):  # Suspended, it can start no more.
             process.suspend()
     _kill(_with_descendants(watched))
+    for folder in sys.argv[1:]:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

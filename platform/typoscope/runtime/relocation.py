@@ -19,6 +19,7 @@ _PATH_COLUMNS = (
 def follow_move(workspace: Workspace) -> None:
     """Point the embedded database at the workspace's own artifacts, if it was made elsewhere."""
     # A process remembers where each run's files are, and a copy's runs have the same IDs.
+    # MLflow has no public way to forget them, nor to change a stored path.
     getattr(mlflow_state, "_artifact_repos_cache", {}).clear()
     note, now = workspace / "artifacts-address.txt", workspace.artifact_uri("")
     before = note.read().decode() if note.exists() else None

@@ -14,7 +14,6 @@ from typoscope.galactic.sources import Treebanks, find_sources, read_treebanks
 from typoscope.galactic.synthesis import Synthetic, prepare_synthesis
 from typoscope.runtime.cluster import Cluster
 from typoscope.runtime.feature_store import FeatureStore
-from typoscope.runtime.file_names import names_fit_for_ray
 
 
 def featurize(
@@ -69,7 +68,7 @@ def featurize(
         for treebank in found
         if treebank.kind == "synthetic"
     ]
-    with names_fit_for_ray(), Cluster(workers=workers) as cluster:
+    with Cluster(workers=workers) as cluster:
         cluster.claim(store.folder, "featurize")
         synthesis = prepare_synthesis(
             cluster,
