@@ -12,6 +12,7 @@ from typoscope.core.errors import TyposcopeError
 __version__ = "0.1.0"
 __all__ = [
     "AttestedValue",
+    "Cleaning",
     "DataSetEntry",
     "Difference",
     "FamilyResult",
@@ -31,6 +32,8 @@ __all__ = [
     "Results",
     "SyntheticTreebank",
     "TyposcopeError",
+    "WorkspacePart",
+    "clean",
     "export",
     "featurize",
     "fetch",
@@ -68,10 +71,12 @@ if TYPE_CHECKING:
     from typoscope.probing.probe import probe
     from typoscope.probing.results import FamilyResult, FeatureResult, ProbeResult
     from typoscope.probing.scores import Difference
+    from typoscope.runtime.cleaning import Cleaning, WorkspacePart, clean
     from typoscope.runtime.ui import ui
 
 _MODULES = {
     "AttestedValue": "imputation.results",
+    "Cleaning": "runtime.cleaning",
     "DataSetEntry": "datasets.listing",
     "Difference": "probing.scores",
     "FamilyResult": "probing.results",
@@ -90,6 +95,8 @@ _MODULES = {
     "ProbeResult": "probing.results",
     "Results": "core.results",
     "SyntheticTreebank": "galactic.synthesize",
+    "WorkspacePart": "runtime.cleaning",
+    "clean": "runtime.cleaning",
     "export": "embeddings.export",
     "featurize": "directionality.store.featurize",
     "fetch": "datasets.download",

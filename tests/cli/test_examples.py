@@ -77,6 +77,7 @@ def test_a_command_works(line, folder, monkeypatch):
     monkeypatch.setenv("TYPOSCOPE_DATA", str(folder / "data"))
     monkeypatch.setattr(typoscope, "run", check, raising=False)
     monkeypatch.setattr(typoscope, "ui", check, raising=False)
+    monkeypatch.setattr(typoscope, "clean", check, raising=False)
     monkeypatch.setattr(typoscope, "export", lambda run, **_: check(run), raising=False)
     line = line.partition(" > ")[0]
     program, *arguments = shlex.split(line, comments=True)

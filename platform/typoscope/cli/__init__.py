@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from typoscope import __version__
-from typoscope.cli import corpora, data, impute, jobs, probe, treebanks
+from typoscope.cli import corpora, data, impute, jobs, probe, treebanks, workspace
 from typoscope.cli.messages import print_any_text, show_messages
 from typoscope.core.errors import TyposcopeError
 
@@ -28,6 +28,7 @@ for command in (
     jobs.run,
     jobs.export,
     jobs.ui,
+    workspace.clean,
 ):
     app.command()(command)
 app.add_typer(data.app, name="data")

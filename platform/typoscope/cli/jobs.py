@@ -1,9 +1,11 @@
 """The commands that run jobs and show their runs."""
 
+import atexit
+import gc
 import shlex
 import shutil
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -33,21 +35,34 @@ def run(
 
     Example: typoscope run quickstart --set systems.hand.search.samples=2
     """
+    from typoscope.jobs.receipts import Receipt
+
     output.check_one_format(as_json, as_csv)
+    # At Python's default pace, collecting garbage adds seconds to importing a job's libraries.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    request: dict[str, Any] = {
+        "overrides": overrides or (),
+        "out": out,
+        "workspace": workspace,
+        "data": data,
+    }
     try:
-        results = typoscope.run(
-            job, overrides=overrides or (), out=out, workspace=workspace, data=data, workers=workers
-        )
+        receipt = Receipt(job, **request)
+        if summaries := receipt.summaries():
+            typer.echo("Nothing has changed since this job last ran.", err=True)
+        else:
+            summaries = receipt.issue(lambda: typoscope.run(job, **request, workers=workers))
     except KeyboardInterrupt:
         typer.echo("Stopped. Finished work is kept, and the same command resumes.", err=True)
         raise
     for_people = not (as_json or as_csv)
     if not for_people:
-        output.show(results.document, results.summary[0], as_json=as_json, as_csv=as_csv)
-    for each in (results, *results.following):
+        output.show(summaries[0].document, summaries[0].tables[0], as_json=as_json, as_csv=as_csv)
+    for summary in summaries:
         if for_people:
-            output.print_tables(each.summary, introduction=each.job.description.strip())
-        typer.echo(f"Report: {each.folder / 'report.html'}\n", err=not for_people)
+            output.print_tables(summary.tables, introduction=summary.description.strip())
+        typer.echo(f"Report: {summary.folder / 'report.html'}\n", err=not for_people)
     command = "typoscope" if shutil.which("typoscope") else f"{sys.executable} -m typoscope"
     where = f" --workspace {shlex.quote(workspace)}" if workspace else ""
     typer.echo(f"Compare the runs in the MLflow UI: {command} ui{where}", err=not for_people)

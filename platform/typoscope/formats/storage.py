@@ -43,6 +43,22 @@ Address: TypeAlias = "str | os.PathLike[str] | Location"
 
 # While a command runs, the files that it has opened.
 files_read: ContextVar["set[Location] | None"] = ContextVar("files_read", default=None)
+_observers: list[Callable[["Location", str], None]] = []
+
+
+@contextmanager
+def observing(observer: Callable[["Location", str], None]) -> Iterator[None]:
+    """Tell it of each place before any thread's `read` or `list` of it, and after a `change`."""
+    _observers.append(observer)
+    try:
+        yield
+    finally:
+        _observers.remove(observer)
+
+
+def _notify(place: "Location", how: str) -> None:
+    for observer in tuple(_observers):
+        observer(place, how)
 
 
 def legible(text: str) -> str:
@@ -263,12 +279,16 @@ class Location:
 
     @contextmanager
     def _explaining(self, action: str) -> Iterator[None]:
+        if only_looks := action in ("read", "list"):
+            _notify(self, action)
         try:
             yield
         except FileNotFoundError as error:
             raise TyposcopeError(f"{self}: no such file or folder. Check the path.") from error
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise TyposcopeError(f"{self}: cannot {action}: {cause_of(error)}") from error
+        if not only_looks:
+            _notify(self, "change")
 
 
 @dataclass(frozen=True)
@@ -298,6 +318,7 @@ def _local_names(folder: Path, recursive: bool, above: tuple[Path, ...] = ()) ->
     """Links are followed, except back to a folder that is being listed."""
     if (real := Path(os.path.realpath(folder))) in above:
         return
+    _notify(Location(str(folder)), "list")
     with suppress(FileNotFoundError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.name.startswith("."):

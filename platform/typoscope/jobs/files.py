@@ -30,10 +30,15 @@ def bundled(folder: str) -> dict[str, Location]:
 
 def load_job(job: Address, overrides: Sequence[str] = ()) -> Job:
     """Read a job by name or path, and apply settings written as `dotted.key=value`."""
+    return _load(_find(str(job), "jobs", [Location.of(job)]), overrides, 0, check_spaces=True)
+
+
+def read_job(job: Address, overrides: Sequence[str] = ()) -> Job:
+    """As `load_job`, but without drawing from its search spaces, which takes Ray."""
     return _load(_find(str(job), "jobs", [Location.of(job)]), overrides, 0)
 
 
-def _load(file: Location, overrides: Sequence[str], depth: int) -> Job:
+def _load(file: Location, overrides: Sequence[str], depth: int, check_spaces: bool = False) -> Job:
     document = Document.read(file)
     if not isinstance(document.value, dict):
         raise TyposcopeError(f"{file}: a job is a mapping of settings. See docs/jobs.md.")
@@ -65,7 +70,7 @@ def _load(file: Location, overrides: Sequence[str], depth: int) -> Job:
         job = schema.model_validate(value, context={"beside": file.parent})
     except ValidationError as error:
         raise explain(error, value, place_of, schema) from error
-    for path, owner in job.searches().items():
+    for path, owner in job.searches().items() if check_spaces else ():
         _check_space(owner, place_of([*path, "search", "space"]))
     return job
 

@@ -8,10 +8,11 @@ from typing import Any
 
 from typoscope.formats.model_files import MODEL_FILES
 from typoscope.formats.outputs import OutputFolder, content_of
-from typoscope.formats.storage import Location
+from typoscope.formats.storage import Address, Location
 from typoscope.jobs.kinds import kind_of
 from typoscope.jobs.schema import Job
 from typoscope.reporting.tables import TABLES
+from typoscope.runtime.workspace import Workspace, lasting
 
 FORMAT = "typoscope-results/1"
 REPORT, RESULTS = "report.html", "results.json"
@@ -20,6 +21,10 @@ MODEL = tuple(f"model/{name}" for name in MODEL_FILES)
 _REPORT_FORM = re.compile(
     rb"<!doctype html>\n.*? \xc2\xb7 typoscope</title>.*</details>\n</body>\n</html>\n?", re.DOTALL
 )
+
+
+def results_place(job: Job, workspace: Workspace, out: "Address | None") -> Location:
+    return lasting(out) if out else workspace / "results" / job.name
 
 
 def results_folder(job: Job, folder: Location) -> OutputFolder:

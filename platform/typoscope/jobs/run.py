@@ -1,6 +1,5 @@
 """Run a job."""
 
-import tempfile
 from collections.abc import Sequence
 from pkgutil import resolve_name
 
@@ -12,12 +11,14 @@ from typoscope.formats.storage import Address, Location
 from typoscope.jobs.files import load_job
 from typoscope.jobs.kinds import kind_of
 from typoscope.jobs.launch import Launch, Results
-from typoscope.jobs.results_folder import results_folder
+from typoscope.jobs.results_folder import results_folder, results_place
 from typoscope.jobs.schema import ARTIFICIAL, Job
 from typoscope.runtime.cluster import Cluster
-from typoscope.runtime.file_names import names_fit_for_ray
+from typoscope.runtime.connection import empty_database
 from typoscope.runtime.interrupts import interrupts_uncovered
-from typoscope.runtime.workspace import ANOTHER_WORKSPACE, Workspace, lasting
+from typoscope.runtime.processes import scratch_folder
+from typoscope.runtime.usage import noting_usage
+from typoscope.runtime.workspace import ANOTHER_WORKSPACE, Workspace
 
 
 @noting_inputs()
@@ -38,7 +39,7 @@ def run(
     """
     first, place = load_job(job, overrides), Workspace.at(workspace)
     later = [load_job(name) for name in first.then]
-    folder = lasting(out) if out else place / "results" / first.name
+    folder = results_place(first, place, out)
     place.require_tracking()
     jobs = [first, *later]
     outputs = [results_folder(job, folder if job is first else folder / job.name) for job in jobs]
@@ -46,7 +47,9 @@ def run(
         output.check()
     if any(map(_is_artificial, jobs)):
         artificial_output(place / ARTIFICIAL, ANOTHER_WORKSPACE).check()
-    with names_fit_for_ray(), Cluster(workers=workers) as cluster, interrupts_uncovered():
+    with Cluster(workers=workers) as cluster, interrupts_uncovered():
+        if place.needs_database:  # The workspace is new.
+            cluster.expect_work(empty_database)
         results, *following = (
             _launch(job, cluster, place, data, outputs[number:]) for number, job in enumerate(jobs)
         )
@@ -69,7 +72,7 @@ def _launch(
     try:
         if prepared := getattr(job, "prepared", None):  # It settles what depends on the data.
             job = prepared(workspace, data)
-        with tempfile.TemporaryDirectory(prefix="typoscope-draft-") as draft:
+        with scratch_folder() as draft, noting_usage(workspace):
             return recipe(job, Launch(job, cluster, workspace, Location.of(draft), data, outputs))
     except OSError as error:  # Ray and MLflow write files of their own.
         where = error.filename2 or error.filename or workspace.root

@@ -5,7 +5,7 @@ Calls to the client are uninterrupted: Ctrl-C inside SQLAlchemy can become anoth
 the database locked.
 """
 
-import logging
+import json
 import posixpath
 import re
 import tempfile
@@ -14,20 +14,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-
-import mlflow.artifacts
-import requests
-from mlflow import MlflowClient, MlflowException
-from mlflow.entities import LoggedModelOutput, Metric, Param, RunTag
-from mlflow.utils.validation import MAX_TAG_VAL_LENGTH
-from sqlalchemy.exc import SQLAlchemyError
+from typing import TYPE_CHECKING, Any
 
 from typoscope.core.errors import RESUME, TyposcopeError
 from typoscope.formats.storage import Location
+from typoscope.runtime.connection import connect, every_page, explaining, require_server
 from typoscope.runtime.interrupts import uninterrupted
-from typoscope.runtime.pyfunc import Kind, as_mlflow_model
-from typoscope.runtime.relocation import follow_move
-from typoscope.runtime.workspace import Workspace, is_served, sqlite_uri
+from typoscope.runtime.usage import name_launch
+from typoscope.runtime.workspace import Workspace
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+    from typoscope.runtime.pyfunc import Kind
 
 ROLE = "typoscope.role"  # launch, trial or final
 BEST_STEP = "typoscope.best_step"
@@ -36,8 +35,8 @@ _STOPPED_EARLY = "typoscope.stopped_early"
 _SCORES_TEST = "typoscope.scores_test"
 _KEY = "typoscope.key"
 _WORKSPACE = "typoscope.workspace"
-_FAILURES = (MlflowException, SQLAlchemyError, requests.RequestException)
 _NOTE = "mlflow.note.content"
+_LONGEST_TAG = 5000  # that every store of MLflow's takes
 
 
 def metric_name(*parts: object) -> str:
@@ -47,7 +46,7 @@ def metric_name(*parts: object) -> str:
 
 @dataclass
 class Run:
-    client: MlflowClient
+    client: "MlflowClient"
     experiment_id: str
     id: str
     finished: bool  # whether an earlier launch recorded all of it, and it is all still there
@@ -63,6 +62,8 @@ class Run:
         tags: Mapping[str, object] = {},
         step: int = 0,
     ) -> None:
+        from mlflow.entities import Metric, Param, RunTag
+
         now = int(time.time() * 1000)
         self.client.log_batch(
             self.id,
@@ -77,7 +78,7 @@ class Run:
 
     def describe(self, paragraphs: Iterable[str]) -> None:
         """Put Markdown on the run's page."""
-        self.log(tags={_NOTE: "\n\n".join(paragraphs)[:MAX_TAG_VAL_LENGTH]})
+        self.log(tags={_NOTE: "\n\n".join(paragraphs)[:_LONGEST_TAG]})
 
     def log_trial(
         self, params: Mapping[str, object], metrics: Mapping[str, float], *, complete: bool
@@ -105,10 +106,12 @@ class Run:
 
     @uninterrupted()
     def steps_logged(self, metric: str) -> set[int]:
-        return {each.step for each in self.client.get_metric_history(self.id, metric)}
+        return {point.step for point in self.client.get_metric_history(self.id, metric)}
 
     @uninterrupted()
-    def log_model(self, saved: Location, kind: Kind, path: str = "model") -> None:
+    def log_model(self, saved: Location, kind: "Kind", path: str = "model") -> None:
+        from typoscope.runtime.pyfunc import as_mlflow_model
+
         with as_mlflow_model(saved, kind) as folder:
             self.client.log_artifacts(self.id, str(folder), path)
 
@@ -118,6 +121,8 @@ class Run:
 
         A deleted run keeps its files until `mlflow gc`, so they are copied here.
         """
+        from mlflow import MlflowException
+
         owner = address.split("/")[1]
         try:
             deleted = self.client.get_run(owner).info.lifecycle_stage == "deleted"
@@ -136,9 +141,11 @@ class Run:
 
     @uninterrupted()
     def register_model(
-        self, saved: Location, kind: Kind, name: str, metrics: Mapping[str, float]
+        self, saved: Location, kind: "Kind", name: str, metrics: Mapping[str, float]
     ) -> str:
         """Record a model, also as the next version of `name`, and return its address."""
+        from typoscope.runtime.pyfunc import as_mlflow_model
+
         with as_mlflow_model(saved, kind) as folder:
             self.client.log_artifacts(self.id, str(folder), "model")
             # An interrupted launch may have got this far already.
@@ -149,6 +156,8 @@ class Run:
 
     def registered(self) -> list[str]:
         """The addresses of this run's models. A deleted version's number may pass to another's."""
+        import mlflow.artifacts
+
         return [
             f"models:/{version.name}/{version.version}"
             for version in self.client.search_model_versions(f"run_id = '{self.id}'")
@@ -158,6 +167,8 @@ class Run:
         ]
 
     def _register(self, folder: Path, name: str, metrics: Mapping[str, float]) -> str:
+        from mlflow.entities import LoggedModelOutput, Metric
+
         model = self.client.create_logged_model(self.experiment_id, name, self.id)
         self.client.log_model_artifacts(model.model_id, str(folder))
         self.client.finalize_logged_model(model.model_id, "READY")
@@ -198,7 +209,7 @@ class Tracker:
 
     def _close_abandoned_runs(self) -> None:
         """Whatever opened them was killed, or lost its server."""
-        experiments = [each.experiment_id for each in self._client.search_experiments()]
+        experiments = [found.experiment_id for found in self._client.search_experiments()]
         query = f"attributes.status = 'RUNNING' and tags.`{_WORKSPACE}` = '{self._workspace}'"
         for run in self._client.search_runs(experiments, query) if experiments else ():
             self._client.set_terminated(run.info.run_id, "KILLED")
@@ -214,6 +225,8 @@ class Tracker:
                 ending.push(lambda _, error, __: self._end(run, error))
                 if not run.finished:
                     self._open(run)
+                if parent is None:
+                    name_launch(run.id)
             yield run
 
     def _open(self, run: Run) -> None:
@@ -245,54 +258,31 @@ class Tracker:
         if error is None:
             self._client.set_terminated(run.id)
             return
-        with suppress(*_FAILURES, TyposcopeError):
-            _require_server(self._uri)  # Retrying a dead one would only delay the message.
+        with suppress(TyposcopeError), explaining(self._uri, RESUME):
+            require_server(self._uri)  # Retrying a dead one would only delay the message.
             status = "FAILED" if isinstance(error, Exception) else "KILLED"
             self._client.set_terminated(run.id, status)
 
 
-def connect(workspace: Workspace) -> MlflowClient:
-    uri = workspace.tracking_uri
-    logging.getLogger("mlflow").setLevel(logging.CRITICAL)  # It logs with a trace what it raises.
-    _require_server(uri)
-    if not workspace.tracking_server and not workspace.database.exists():
-        workspace.database.write(_empty_database())
-    client = MlflowClient(uri, uri)
-    if not workspace.tracking_server:
-        follow_move(workspace)
-    return client
+def is_intact(workspace: Workspace, results: Mapping[str, Any]) -> bool:
+    """Whether MLflow has all of the launch that wrote these results, and the models they name."""
+    from mlflow.entities import ViewType
 
-
-def _empty_database() -> bytes:
-    """Made aside, since MLflow cannot finish one that a killed job began."""
-    with tempfile.TemporaryDirectory() as scratch:
-        file = Path(scratch, "mlflow.db")
-        MlflowClient(sqlite_uri(file))
-        return file.read_bytes()
-
-
-def _require_server(uri: str) -> None:
-    if not is_served(uri):
-        return
-    try:
-        requests.get(f"{uri.rstrip('/')}/health", timeout=10)
-    except requests.exceptions.SSLError:
-        pass  # It answers, and MLflow has its own settings for certificates.
-    except requests.RequestException as error:
-        raise TyposcopeError(
-            f"No MLflow server answers at {_without_password(uri)}. Start it, or unset "
-            "MLFLOW_TRACKING_URI to record in the workspace."
-        ) from error
-
-
-def _without_password(text: str) -> str:
-    return re.sub(r"://[^/@\s]+@", "://", text)
-
-
-@contextmanager
-def explaining(uri: str, remedy: str) -> Iterator[None]:
-    try:
-        yield
-    except _FAILURES as error:
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise TyposcopeError(_without_password(f"MLflow at {uri}: {cause}. {remedy}")) from error
+    with explaining(workspace.tracking_uri, RESUME), uninterrupted():
+        client = connect(workspace)
+        launch = client.get_run(results["mlflow_run"])
+        query = f"tags.`mlflow.parentRunId` = '{launch.info.run_id}'"
+        family = [
+            launch,
+            *every_page(client.search_runs, [launch.info.experiment_id], query, ViewType.ALL),
+        ]
+        live = [run for run in family if run.info.lifecycle_stage == "active"]
+        if {run.data.tags[_KEY] for run in live} != {run.data.tags[_KEY] for run in family}:
+            return False
+        registered = {
+            address
+            for run in live
+            if MODEL_ADDRESS in run.data.tags
+            for address in Run(client, "", run.info.run_id, True, {}, None).registered()
+        }
+    return registered >= set(re.findall(r'"(models:/[^"]+)"', json.dumps(results)))

@@ -6,8 +6,8 @@ import sys
 
 from typoscope.core.errors import TyposcopeError
 from typoscope.formats.storage import Address
+from typoscope.runtime.connection import connect, explaining
 from typoscope.runtime.processes import run_until_stopped
-from typoscope.runtime.tracking import connect, explaining
 from typoscope.runtime.workspace import Workspace
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def ui(*, workspace: "Address | None" = None, port: int = 5000) -> None:
     # Left to itself, the UI opens on its pages for language-model traces.
     with explaining(place.tracking_uri, "Check the workspace."):
         client = connect(place)
-        experiments = [each.experiment_id for each in client.search_experiments()]
+        experiments = [found.experiment_id for found in client.search_experiments()]
         latest = client.search_runs(experiments, max_results=1) if experiments else []
     page = f"experiments/{latest[0].info.experiment_id}/runs" if latest else "experiments"
     address = f"http://{_HOST}:{port}/#/{page}?workflowType=machine_learning"

@@ -14,6 +14,23 @@ from typoscope.formats.storage import Address, Location, legible
 
 ANOTHER_WORKSPACE = "Name another workspace (--workspace)"
 
+# Each of these parts holds folders that are named by a hash, and that a job can make again.
+STORED_WORK = {
+    "features": "feature stores",
+    "orderings": "fitted ordering models",
+    "trials": "the fits of searches and folds",
+    "finals": "final fits",
+    "trainings": "embedding models and their checkpoints",
+}
+PARTS = {
+    "results": "reports, tables and main models",
+    "mlflow.db": "MLflow's runs and registered models",
+    "artifacts": "the files of MLflow's runs",
+    **STORED_WORK,
+    "tune": "Ray Tune's state",
+    "artificial": "the artificial treebanks",
+}
+
 
 def lasting(address: Address) -> Location:
     """A folder for results, which must outlive the job."""
@@ -28,10 +45,8 @@ def lasting(address: Address) -> Location:
         and "KUBERNETES_SERVICE_HOST" in os.environ
         and "RAY_CLUSTER_NAME" in os.environ
     ):
-        existing = next(
-            each for each in (Path(str(folder)), *Path(str(folder)).parents) if each.exists()
-        )
-        if existing.stat().st_dev in {Path(each).stat().st_dev for each in ("/", "/tmp")}:
+        existing = next(filter(Path.exists, (Path(str(folder)), *Path(str(folder)).parents)))
+        if existing.stat().st_dev in {Path(disk).stat().st_dev for disk in ("/", "/tmp")}:
             raise TyposcopeError(
                 f"{address} lies on this Ray pod's own disk, which goes when the pod does. Give an "
                 "s3:// address or a mounted volume (--workspace, --out)."
@@ -73,6 +88,10 @@ class Workspace:
     def database(self) -> Location:
         return self.root / "mlflow.db"
 
+    @property
+    def needs_database(self) -> bool:
+        return not self.tracking_server and not self.database.exists()
+
     def identity(self) -> str:
         """What marks this workspace's runs on a server that others use too."""
         if not (file := self.root / "identity.txt").exists():
@@ -88,7 +107,7 @@ class Workspace:
         return is_served(self.tracking_uri)
 
     def require_runs(self) -> None:
-        if not self.tracking_server and not self.database.exists():
+        if self.needs_database:
             raise TyposcopeError(
                 f"{self.root} has no runs yet. Make some with `typoscope run quickstart`, or name "
                 "another workspace with --workspace."
