@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := TYPOSCOPE_OFFLINE=1 PATH="$$PATH:$(CURDIR)/.tools/bin" $(BIN)/pytest
 JOB ?= quickstart
 
-.PHONY: install demo test test-wheel test-cluster test-k8s lint benchmarks model head k8s-secrets k8s-job
+.PHONY: install demo test test-quick test-wheel test-cluster test-k8s lint benchmarks model head k8s-secrets k8s-job
 
 install: .venv/installed
 
@@ -23,6 +23,10 @@ demo: install
 
 test: install
 	$(PYTEST) --numprocesses 2 --dist loadfile
+
+# Without Ray, real data sets or long training.
+test-quick: install
+	$(PYTEST) --numprocesses 2 --dist loadfile -m 'not slow'
 
 # The wheel, installed apart from the checkout and used from another folder.
 test-wheel: install
@@ -47,7 +51,7 @@ lint: install
 	$(BIN)/lint-imports --no-cache
 
 benchmarks: install
-	for each in commands featurize scaling training; do $(BIN)/python benchmarks/$$each.py || exit; done
+	for name in commands featurize scaling training; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 # Train the model that ships in the package.
 model: install

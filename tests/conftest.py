@@ -6,21 +6,39 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-import typoscope.runtime  # noqa: F401  (switches telemetry off before any test imports MLflow)
-from helpers import FEATURES
-from typoscope.datasets.artificial import LANGUAGES, write_artificial_treebanks
-from typoscope.formats.storage import Location
-from typoscope.runtime.cluster import Cluster
+from tiers import is_slow, on_ray
 
-os.environ["TYPOSCOPE_OFFLINE"] = "1"
 for name in ("RAY_ADDRESS", "MLFLOW_TRACKING_URI", "TYPOSCOPE_WORKSPACE"):
     os.environ.pop(name, None)
+os.environ["TYPOSCOPE_OFFLINE"] = "1"
+
+# Before any test imports Ray or MLflow, this keeps them to this machine.
+import typoscope.runtime  # noqa: E402, F401
+from helpers import FEATURES  # noqa: E402
+from typoscope.datasets.artificial import LANGUAGES, write_artificial_treebanks  # noqa: E402
+from typoscope.formats.storage import Location  # noqa: E402
+from typoscope.runtime.cluster import Cluster  # noqa: E402
 
 # Run in the background, the tests and the commands that they start would ignore Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if on_ray(item):
+            item.add_marker("ray")
+        if on_ray(item) or is_slow(item):
+            item.add_marker("slow")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Jobs that give no number of workers, and commands too, skip Ray unless it is the point."""
+    os.environ["TYPOSCOPE_WORKERS"] = "2" if on_ray(item) else "0"
 
 
 def folder_from(variable, entry):
@@ -50,11 +68,27 @@ def reference():
 
 
 @pytest.fixture(scope="session")
-def cluster():
+def ray_cluster():
     """One embedded Ray, which the package's functions join."""
     with Cluster(workers=2) as running:
         running.start()
         yield running
+
+
+@pytest.fixture(scope="module")
+def cluster(request):
+    """Real Ray in a file that runs on Ray, and otherwise this process."""
+    if on_ray(request.node):
+        yield request.getfixturevalue("ray_cluster")
+        return
+    with Cluster(workers=0) as in_process:
+        yield in_process
+
+
+@pytest.fixture(autouse=True)
+def _share_ray(request):
+    if request.node.get_closest_marker("ray") and not on_ray(request.node.parent):
+        request.getfixturevalue("ray_cluster")
 
 
 @pytest.fixture(scope="session")
@@ -77,7 +111,7 @@ def cut_down_data(data_set, tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     (folder / "glottolog").symlink_to(str(data_set("glottolog")))
     shutil.copytree(str(data_set("wals")), folder / "wals", copy_function=shutil.copyfile)
-    rows = [f"{each},Feature {each},{each[:-1]}" for each in FEATURES]
+    rows = [f"{code},Feature {code},{code[:-1]}" for code in FEATURES]
     (folder / "wals/cldf/parameters.csv").write_text("\n".join(["ID,Name,Chapter_ID", *rows]))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))

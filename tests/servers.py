@@ -50,16 +50,17 @@ def family_of(process):
 
 def alive(processes):
     found = []
-    for each in processes:
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
-            found += [each] if each.is_running() and each.status() != psutil.STATUS_ZOMBIE else []
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
     return found
 
 
 def kill(processes):
-    for each in processes:
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
-            each.kill()
+            process.kill()
 
 
 @contextmanager

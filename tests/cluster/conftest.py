@@ -35,7 +35,7 @@ def start_postgres(stack, port):
 
 
 def start_storage(stack, folder, port):
-    own = [each for each in container("storage.yaml")["command"][1:] if "0.0.0.0" not in each]
+    own = [word for word in container("storage.yaml")["command"][1:] if "0.0.0.0" not in word]
     ports = [f"-s3.port={port}", f"-s3.port.grpc={free_port()}"]
     for part in ("master", "volume", "filer"):
         ports += [f"-{part}.port={free_port()}", f"-{part}.port.grpc={free_port()}"]
@@ -47,10 +47,10 @@ def start_storage(stack, folder, port):
 def start_mlflow(stack, port, database_port):
     described = container("mlflow.yaml")
     command = [
-        each.replace("@postgres/", f"@127.0.0.1:{database_port}/") for each in described["command"]
+        word.replace("@postgres/", f"@127.0.0.1:{database_port}/") for word in described["command"]
     ]
-    command = [each for each in command if not each.startswith(("--host=", "--port="))]
-    settings = {each["name"]: each["value"] for each in described["env"] if "value" in each}
+    command = [word for word in command if not word.startswith(("--host=", "--port="))]
+    settings = {entry["name"]: entry["value"] for entry in described["env"] if "value" in entry}
     address = ["--host=127.0.0.1", f"--port={port}"]
     options = {"env": os.environ | settings, "stderr": subprocess.DEVNULL}
     stack.enter_context(running([sys.executable, "-m", *command, *address], **options))

@@ -6,11 +6,13 @@
 import os
 import signal
 import sys
+import tempfile
+from pathlib import Path
 
 from typoscope.runtime.head import free_port
 from typoscope.runtime.isolation import private_home
 
-os.environ.update(private_home(share_token=True))
+os.environ.update(private_home(Path(tempfile.mkdtemp(dir=Path.home())), share_token=True))
 
 from ray._private.node import Node
 from ray._private.parameter import RayParams

@@ -59,19 +59,19 @@ def runs(services, experiment):
 
 
 def busy(node, title):
-    return any(each.name().startswith(title) for each in family_of(node))
+    return any(process.name().startswith(title) for process in family_of(node))
 
 
 def test_losing_a_node_midway_changes_no_row_and_no_result(services, tmp_path, monkeypatch):
     treebanks, workspace = BUCKET / "treebanks", BUCKET / "workspace"
     write_artificial_treebanks(treebanks, names=LANGUAGES[:9])
     settings = [*SETTINGS, f"data.treebanks={treebanks}"]
-    arguments = ["run", "quickstart", *(f"--set={each}" for each in settings)]
+    arguments = ["run", "quickstart", *(f"--set={setting}" for setting in settings)]
     with second_node(services) as node, submitted(services, *arguments) as job:
         # It is killed with a task of featurizing in hand, and its successor with a trial.
         wait_until(lambda: (workspace / "orderings").files(recursive=True))
         wait_until(
-            lambda: (workspace / "features").files(recursive=True) and busy(node, "ray::Map")
+            lambda: (workspace / "features").files(recursive=True) and busy(node, "ray::_run")
         )
         kill(family_of(node))
         with second_node(services) as successor:
@@ -85,8 +85,8 @@ def test_losing_a_node_midway_changes_no_row_and_no_result(services, tmp_path, m
     results = json.loads((workspace / "results/quickstart/results.json").read())
     assert results["metrics"] == pytest.approx(local.metrics)
     recorded = runs(services, "quickstart")
-    assert {each.info.status for each in recorded} == {"FINISHED"}
-    assert len({each.info.run_name for each in recorded}) == len(recorded) == 1 + 5 + 2
+    assert {run.info.status for run in recorded} == {"FINISHED"}
+    assert len({run.info.run_name for run in recorded}) == len(recorded) == 1 + 5 + 2
     monkeypatch.setenv("MLFLOW_TRACKING_URI", services.tracking)
     corpus = treebanks / f"{LANGUAGES[8]}-ud-train.conllu"
     assert predict(corpus, model=results["systems"]["hand"]["model"])[0].relations
@@ -97,11 +97,11 @@ def test_a_private_disk_is_refused_and_an_embedding_job_needs_none(services, tmp
     with second_node(services, on_a_private_disk(tmp_path)):
         with submitted(services, "run", "quickstart", f"--workspace={tmp_path}/w") as job:
             assert f"cannot see {tmp_path}/w" in job.communicate(timeout=120)[0]
-        assert {each.name for each in (tmp_path / "w").iterdir()} == {"artificial", "_leases"}
+        assert {entry.name for entry in (tmp_path / "w").iterdir()} == {"artificial", "_leases"}
         with submitted(services, "run", "quickstart-embeddings") as job:
             output = job.communicate(timeout=400)[0]
     assert job.returncode == 0, output
-    assert {each.info.status for each in runs(services, "quickstart-embeddings")} == {"FINISHED"}
+    assert {run.info.status for run in runs(services, "quickstart-embeddings")} == {"FINISHED"}
     monkeypatch.setenv("MLFLOW_TRACKING_URI", services.tracking)
     written = BUCKET / "workspace/results/quickstart-embeddings/languages.vec"
     assert export("quickstart-embeddings").to_word2vec().encode() == written.read()
@@ -116,9 +116,7 @@ def test_a_stopped_job_closes_its_runs(services):
         wait_until(lambda: client.get_experiment_by_name("stopped") and runs(services, "stopped"))
         stop = [*RAY, "job", "stop", "--address", services.ray, name]
         subprocess.run(stop, env=services.variables, check=True, capture_output=True)
-    wait_until(
-        lambda: "RUNNING" not in {each.info.status for each in runs(services, "stopped")}, 30
-    )
+    wait_until(lambda: "RUNNING" not in {run.info.status for run in runs(services, "stopped")}, 30)
     wait_until(lambda: not (BUCKET / "workspace/_leases").files(), 30)
 
 

@@ -33,7 +33,9 @@ def checkout(tmp_path_factory):
 @pytest.fixture(scope="module")
 def rendered(checkout):
     command = [program("kubectl"), "kustomize"]
-    texts = (subprocess.check_output([*command, checkout / "k8s" / each]) for each in OVERLAYS)
+    texts = (
+        subprocess.check_output([*command, checkout / "k8s" / overlay]) for overlay in OVERLAYS
+    )
     return {
         name: list(yaml.safe_load_all(text)) for name, text in zip(OVERLAYS, texts, strict=True)
     }
@@ -82,7 +84,9 @@ def kubectl(definitions, rendered, tmp_path_factory):
     options = {"cwd": folder, "stderr": subprocess.DEVNULL, "stop": signal.SIGKILL}
     with running(etcd, **options), running(api, **options):
         wait_until(lambda: call("get", "--raw=/readyz").returncode == 0)
-        namespace = next(each for each in rendered["base"] if each["kind"] == "Namespace")
+        namespace = next(
+            document for document in rendered["base"] if document["kind"] == "Namespace"
+        )
         for text in (*definitions, json.dumps(namespace)):
             assert call("apply", "--server-side", "--filename=-", text=text).returncode == 0
         wait_until(lambda: call("get", "rayclusters,rayjobs").returncode == 0)
@@ -134,16 +138,16 @@ def test_the_make_target_submits_any_job(kubectl, checkout):
 
 
 def test_nothing_is_exposed_and_everything_is_limited(rendered):
-    everything = [each for documents in rendered.values() for each in documents]
+    everything = [document for documents in rendered.values() for document in documents]
     assert not re.search("LoadBalancer|NodePort|hostPort|hostNetwork", json.dumps(everything))
-    assert "Ingress" not in {each["kind"] for each in everything}
-    for container in (each for pod in pods(everything) for each in pod["spec"]["containers"]):
+    assert "Ingress" not in {document["kind"] for document in everything}
+    for container in (part for pod in pods(everything) for part in pod["spec"]["containers"]):
         assert {"cpu", "memory"} <= set(container["resources"]["limits"])
     assert "nvidia.com/gpu" in json.dumps(rendered["gpu"])
 
 
 def test_every_secret_that_is_used_is_made_and_none_is_committed(rendered):
-    (secret,) = (each for each in rendered["base"] if each["kind"] == "Secret")
+    (secret,) = (document for document in rendered["base"] if document["kind"] == "Secret")
     used = re.findall(r'"secretKeyRef": {"key": "(\w+)"', json.dumps(rendered))
     assert set(used) == set(secret["data"])
     assert "/k8s/base/secrets.env" in (ROOT / ".gitignore").read_text().split()
@@ -151,11 +155,14 @@ def test_every_secret_that_is_used_is_made_and_none_is_committed(rendered):
 
 def test_versions_cannot_drift(rendered):
     pinned = dict(re.findall(r"^(\S+)==(\S+)$", (ROOT / "constraints.txt").read_text(), re.M))
-    (ray,) = (each for each in rendered["base"] if each["kind"] == "RayCluster")
+    (ray,) = (document for document in rendered["base"] if document["kind"] == "RayCluster")
     assert ray["spec"]["rayVersion"] == pinned["ray"]
     images = {c["image"] for pod in pods(rendered) for c in pod["spec"]["containers"]}
     tested = dict(re.findall(r"(postgresql|seaweedfs)=(\S+)", (ROOT / "Makefile").read_text()))
-    assert {each.rpartition(":")[2] for each in images} == {typoscope.__version__, *tested.values()}
+    assert {image.rpartition(":")[2] for image in images} == {
+        typoscope.__version__,
+        *tested.values(),
+    }
     recipe, project = (ROOT / "Dockerfile").read_text(), (ROOT / "pyproject.toml").read_text()
     assert "--constraint /source/constraints.txt" in recipe
     assert "==" not in recipe

@@ -52,7 +52,7 @@ def job(artificial, tmp_path_factory):
 
 def runs(uri):
     client = MlflowClient(uri)
-    return client.search_runs([each.experiment_id for each in client.search_experiments()])
+    return client.search_runs([found.experiment_id for found in client.search_experiments()])
 
 
 def outcome(job, workspace):
@@ -62,9 +62,9 @@ def outcome(job, workspace):
     rows = pq.read_table(store).sort_by([("kind", "ascending"), ("language", "ascending")])
     found = runs(Workspace.at(workspace).tracking_uri)
     children = sorted(
-        each.info.run_name for each in found if "mlflow.parentRunId" in each.data.tags
+        recorded.info.run_name for recorded in found if "mlflow.parentRunId" in recorded.data.tags
     )
-    return metrics, rows, children, {each.info.status for each in found}
+    return metrics, rows, children, {recorded.info.status for recorded in found}
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +101,7 @@ def test_an_ended_driver_leaves_nothing_behind_and_resumes(
         Tracker(Workspace.at(tmp_path), "another job", "")
     else:
         assert "the same command resumes" in message
-    assert "RUNNING" not in {each.info.status for each in runs(f"sqlite:///{tmp_path}/mlflow.db")}
+    assert "RUNNING" not in {left.info.status for left in runs(f"sqlite:///{tmp_path}/mlflow.db")}
     done = {file: file.stat().st_mtime_ns for file in tmp_path.glob("trials/*/*/fit.json")}
     assert outcome(job, tmp_path) == undisturbed
     assert done == {file: file.stat().st_mtime_ns for file in done}

@@ -64,7 +64,7 @@ def test_ctrl_c_at_any_point_stays_ctrl_c_and_leaves_no_run_open(tmp_path):
     client = MlflowClient(workspace.tracking_uri)
     found = client.search_runs([client.get_experiment_by_name("job").experiment_id])
     assert len(found) == 2 + 40
-    assert {each.info.status for each in found} == {"FINISHED", "KILLED"}
+    assert {run.info.status for run in found} == {"FINISHED", "KILLED"}
 
 
 def test_a_second_ctrl_c_is_not_held():

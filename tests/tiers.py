@@ -1,0 +1,35 @@
+"""Which tests run on real Ray, and which are left out of `make test-quick`.
+
+A test may also say so itself, with the marker `ray` or `slow`. Each entry here is the start of a
+test's ID, after `tests/`.
+"""
+
+_ON_RAY = (
+    "cluster/",
+    "jobs/test_search.py",
+    "runtime/test_cluster.py",
+    "runtime/test_recovery.py",
+    "runtime/test_resources.py",
+    "runtime/test_servers.py",
+    "directionality/test_featurize.py",
+    # With those, a job of each kind:
+    "embeddings/test_profiles.py",
+    "imputation/test_imputer.py::test_the_shared_tasks_answers_are_only_scored",
+    "runtime/test_registry.py::test_an_embedding_job",
+)
+_SLOW = ()
+# A test that asks for one of these reads real data, or runs a job.
+_SLOW_FIXTURES = {"cluster", "data_set", "reference", "released", "ud12", "ud2"}
+
+
+def on_ray(node):
+    """Whether a test, or all of a file, runs on Ray."""
+    return bool(node.get_closest_marker("ray")) or _name(node).startswith(_ON_RAY)
+
+
+def is_slow(test):
+    return _name(test).startswith(_SLOW) or not _SLOW_FIXTURES.isdisjoint(test.fixturenames)
+
+
+def _name(node):
+    return node.nodeid.removeprefix("tests/")
