@@ -1,4 +1,7 @@
-"""Each command from start to finish, and its Python function, on small and large inputs."""
+"""Each command from start to finish, and its Python function, on small and large inputs.
+
+Name groups, such as `launches`, to measure only those.
+"""
 
 import lzma
 import re
@@ -16,6 +19,7 @@ import requests
 
 import typoscope
 from measuring import TYPOSCOPE, best_of, data_set, measure, print_row
+from scaling import platform_seconds
 from typoscope.core.vectors import LanguageVectors
 from typoscope.formats.cldf import read_structure
 from typoscope.formats.storage import Location
@@ -106,10 +110,19 @@ def workspace_commands(workspace):
                 break
 
 
+def launches(scratch):
+    """What a launch of two trials costs beyond its fits: imports, Ray, MLflow and the report."""
+    for name, workers in (("on Ray, with one worker", 1), ("in one process", 0)):
+        seconds = min(platform_seconds(scratch, 2, workers) for _ in range(3))
+        print_row("run", f"a launch beyond its fits, {name}", f"{seconds:.1f} s")
+
+
 def main():
     print_row("--help", *best_of(*TYPOSCOPE, "--help"))
     row("", "data list")
-    for group in (corpora, synthesis, typology, workspace_commands):
+    for group in (corpora, synthesis, typology, workspace_commands, launches):
+        if sys.argv[1:] and group.__name__ not in sys.argv[1:]:
+            continue
         with tempfile.TemporaryDirectory() as scratch:
             group(Path(scratch))
 

@@ -1,39 +1,14 @@
 """The whole galaxy of UD 1.2 to Parquet: through the command, and in one process without Ray."""
 
 import os
-import sys
 import tempfile
 from pathlib import Path
-from unittest import mock
 
 import pyarrow.parquet as pq
 
-import typoscope
 from measuring import TYPOSCOPE, data_set, measure, print_row
 
 AUTHORS_WORDS_A_SECOND = 750  # their generator on this kind of machine; it does not featurize
-
-
-class NoCluster:
-    """Runs the same tasks in this process."""
-
-    def __init__(self, workers): ...
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *exception): ...
-    def claim(self, folder, holder): ...
-    def share(self, value):
-        return value
-
-    def map(self, function, shared, items):
-        return (function(shared, item) for item in items)
-
-
-def one_process(out):
-    sources = {"treebanks": data_set("ud-1.2"), "orderings": data_set("gd-orderings")}
-    with mock.patch("typoscope.directionality.store.featurize.Cluster", NoCluster):
-        typoscope.featurize(**sources, out=out, split="train", synthetic="all")
 
 
 def main():
@@ -45,7 +20,7 @@ def main():
         store = Path(scratch, "ray")
         through_ray = measure(*command, "all", "--out", store)
         again = measure(*command, "all", "--out", store)
-        alone = measure(sys.executable, __file__, f"{scratch}/alone")
+        alone = measure(*command, "all", "--out", f"{scratch}/alone", "--workers", 0)
         table = pq.read_table(store, columns=["words"], filters=[("kind", "=", "synthetic")])
         size = sum(file.stat().st_size for file in store.glob("*.parquet"))
     words = sum(table["words"].to_pylist())
@@ -65,4 +40,4 @@ def main():
 
 
 if __name__ == "__main__":
-    one_process(sys.argv[1]) if sys.argv[1:] else main()
+    main()

@@ -37,7 +37,7 @@ def measure(*command: object) -> Cost:
         except subprocess.TimeoutExpired:
             with suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+                peak = max(peak, sum(member.memory_full_info().pss for member in family))
     if process.returncode:
         sys.exit(f"{command} failed")
     return Cost(time.perf_counter() - started, peak / 1e9, output)

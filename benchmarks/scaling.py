@@ -36,11 +36,11 @@ def featurizing(scratch):
         print_row(f"{languages:,}", sentences, f"{words / 1e6:,.0f} million words", *costs)
 
 
-def platform_seconds(scratch, trials):
-    """A search on one worker, less the time that its fits themselves take."""
+def platform_seconds(scratch, trials, workers=1):
+    """A search in a new workspace, less the time that its fits themselves take."""
     job, workspace = scratch / "job.yaml", Path(tempfile.mkdtemp(dir=scratch))
     job.write_text(JOB.replace("WINDOWS", str(list(range(3, trials + 2)))))
-    cost = measure(*TYPOSCOPE, "run", job, "--workspace", workspace, "--workers", 1)
+    cost = measure(*TYPOSCOPE, "run", job, "--workspace", workspace, "--workers", workers)
     fits = [json.loads(file.read_text()) for file in workspace.glob("trials/*/*/fit.json")]
     return cost.seconds - sum(fit["seconds"] for fit in fits)
 
@@ -49,9 +49,9 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         featurizing(scratch := Path(name))
         few, many = (platform_seconds(scratch, trials) for trials in (FEW, MANY))
-    each = (many - few) / (MANY - FEW)
-    print_row("Each trial of two folds", f"{each:.2f} s")
-    print_row("Each launch", f"{few - FEW * each:.1f} s")
+    per_trial = (many - few) / (MANY - FEW)
+    print_row("Each trial of two folds", f"{per_trial:.2f} s")
+    print_row("Each launch", f"{few - FEW * per_trial:.1f} s")
 
 
 if __name__ == "__main__":
