@@ -25,7 +25,8 @@ def clean(
     output.check_one_format(as_json, as_csv)
     found = typoscope.clean(workspace=workspace, remove=remove)
     rows = [(part.name, part.holds, part.size / 1e6, part.unneeded / 1e6) for part in found.parts]
-    size, unneeded = (sum(row[column] for row in rows) for column in (2, 3))
+    size = sum(part.size for part in found.parts) / 1e6
+    unneeded = sum(part.unneeded for part in found.parts) / 1e6
     if not found.unneeded:
         note = "There is nothing to remove."
     elif remove:
