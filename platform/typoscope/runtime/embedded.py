@@ -9,6 +9,7 @@ from typing import Any
 
 import psutil
 
+from typoscope.core.errors import TyposcopeError
 from typoscope.runtime.isolation import environment, private_home, require_loopback
 from typoscope.runtime.processes import ended_with_us
 
@@ -30,10 +31,22 @@ def embedded_ray(cpus: int | None, **options: Any) -> Iterator[None]:
         others = set(psutil.Process().children(recursive=True))
         try:
             with environment(variables | private_home(Path(scratch))):
-                ray.init(address="local", num_cpus=cpus, include_dashboard=False, **options)
+                _start(num_cpus=cpus, include_dashboard=False, **options)
             # Ray's agents would outlive a killed driver by a minute.
             for process in set(psutil.Process().children(recursive=True)) - others:
                 watch(process.pid)
             yield
         finally:
             ray.shutdown()
+
+
+def _start(**options: Any) -> None:
+    import ray
+
+    try:
+        ray.init(address="local", **options)
+    except Exception as error:  # Ray raises no narrower kind when it times out.
+        raise TyposcopeError(
+            f"Ray did not start: {str(error).rstrip('.')}. If the machine is busy, try again or "
+            "work without Ray (--workers 0). To keep Ray's logs, set RAY_TMPDIR to a folder."
+        ) from error
