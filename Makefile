@@ -51,7 +51,7 @@ lint: install
 	$(BIN)/lint-imports --no-cache
 
 benchmarks: install
-	for name in commands featurize scaling training; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in commands featurize scaling search training; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 # Train the model that ships in the package.
 model: install

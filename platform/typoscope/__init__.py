@@ -19,6 +19,7 @@ __all__ = [
     "FeatureResult",
     "Featurized",
     "Imputation",
+    "JobResults",
     "LanguageVectors",
     "Location",
     "MeasuredRelation",
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
     from typoscope.galactic.synthesize import SyntheticTreebank, synthesize
     from typoscope.imputation.impute import impute
     from typoscope.imputation.results import AttestedValue, Imputation, PredictedValue
+    from typoscope.jobs.launch import JobResults
     from typoscope.jobs.run import run
     from typoscope.prediction.predict import predict
     from typoscope.prediction.results import (
@@ -83,6 +85,7 @@ _MODULES = {
     "FeatureResult": "probing.results",
     "Featurized": "directionality.store.filling",
     "Imputation": "imputation.results",
+    "JobResults": "jobs.launch",
     "LanguageVectors": "core.vectors",
     "Location": "formats.storage",
     "MeasuredRelation": "directionality.measure",

@@ -159,6 +159,7 @@ def test_every_table_is_written_and_logged(workspace, results):
     assert len(written) == 2 * (workspace / "out/report.html").read_text().count("<table")
 
 
+@pytest.mark.ray
 def test_ray_gives_what_this_process_gives(cluster, results, artificial, tmp_path):
     found = launch(tmp_path, artificial, workers=None)
     assert found.metrics == results["metrics"]

@@ -68,6 +68,9 @@ class Results(Result, Generic[FindingsT]):
         return f"of {self.job.name}: " + ", ".join(f"{name} {value:.3f}" for name, value in first)
 
 
+JobResults = Results  # its public name, since `typoscope.Results` is a list of any results
+
+
 @dataclass(frozen=True, eq=False)
 class Launch:
     job: Job
