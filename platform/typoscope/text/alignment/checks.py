@@ -18,9 +18,9 @@ _DECISIVE = 14.0  # a log-likelihood ratio
 _TOLERATED = 0.04  # Versions of the Bible number the verses of a few chapters differently.
 _MOST_TOLERATED = 100
 _LEAST_BARREN = 50  # segments
-_BARREN = 0.5  # of the usual share of linked words
-_UNRELATED = 0.3  # a correlation of lengths
-_LEAST_GAIN = 1.25  # in association, over segments that are wrongly paired
+_BARREN = 0.7  # of the usual share of linked words
+_UNRELATED = 0.25  # a correlation of lengths
+_LEAST_GAIN = 1.6  # in association, over segments that are wrongly paired
 _SMALL = 3000  # words; in fewer, a free translation may show itself by its lengths alone
 _SAME_LINES = "Give each segment its translation, on the same line or under the same ID."
 

@@ -26,10 +26,13 @@ def nearness(bitext: Bitext, lexical: Links) -> float:
     arcs = np.stack([dependents, bitext.source.trees.heads[dependents]])
     lower, upper = linked[arcs]
     kept = (lower >= 0) & (upper >= 0) & (lower != upper)
-    kept &= target.sentences[lower] == target.sentences[upper]
+    # Links never leave a passage, nor shuffled words a sentence.
+    starts = np.union1d(target.sentence_starts, bitext.target_starts)
+    stretches = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    kept &= stretches[lower] == stretches[upper]
     lower, upper, weights = lower[kept], upper[kept], trust[arcs[:, kept]].prod(axis=0)
     ranks = np.append(0, np.cumsum(~target.punctuation))
-    lengths = np.diff(ranks[target.sentence_starts])[target.sentences[lower]]
+    lengths = np.diff(ranks[starts])[stretches[lower]]
     # Of a sentence's n(n - 1) / 2 pairs of words, n - d are d apart.
     apart, pairs = np.arange(1, lengths.max(initial=1)), lengths * (lengths - 1) / 2
     mean, square = (
