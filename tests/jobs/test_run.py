@@ -160,7 +160,7 @@ def test_every_table_is_written_and_logged(workspace, results):
 
 
 @pytest.mark.ray
-def test_ray_gives_what_this_process_gives(cluster, results, artificial, tmp_path):
+def test_ray_gives_what_this_process_gives(results, artificial, tmp_path):
     found = launch(tmp_path, artificial, workers=None)
     assert found.metrics == results["metrics"]
     assert found.to_frame().set_index("system")["cv_loss"]["hand"] == found.metrics["cv_loss"]

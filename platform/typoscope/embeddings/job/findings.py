@@ -175,7 +175,7 @@ class EmbeddingFindings:
 
     @cached_property
     def _tests(self) -> dict[str, float]:
-        tests = {}
+        tests: dict[str, float] = {}
         for setting in self.settings:
             means = self.compared(setting)
             low, high = mean_interval(means["fine_tuned"] - means["baseline"])
