@@ -101,7 +101,7 @@ def draw(curves, file):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--seeds", type=int, default=16)
     parser.add_argument("--samples", type=int, default=25)
     parser.add_argument("--workspace", help="keeps the fits, so that the benchmark can resume")
     parser.add_argument("--figure", help="a PNG file to write")
