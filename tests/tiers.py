@@ -12,12 +12,39 @@ _ON_RAY = (
     "runtime/test_resources.py",
     "runtime/test_servers.py",
     "directionality/test_featurize.py",
+    "plugins/test_own_model.py::test_an_edit_retrains",
     # With those, a job of each kind:
     "embeddings/test_profiles.py",
     "imputation/test_imputer.py::test_the_shared_tasks_answers_are_only_scored",
     "runtime/test_registry.py::test_an_embedding_job",
 )
-_SLOW = ()
+# These train networks, start many processes or servers, or fuzz.
+_SLOW = (
+    "cli/",
+    "compatibility/",
+    "directionality/test_gru.py",
+    "directionality/test_labeller.py",
+    "embeddings/",
+    "formats/test_fuzzing.py",
+    "formats/test_text_fuzzing.py",
+    "imputation/test_consistency.py",
+    "imputation/test_imputer.py",
+    "jobs/test_file_names.py",
+    "jobs/test_seeds.py",
+    "jobs/test_users_files.py",
+    "k8s/",
+    "plugins/test_own_",
+    "prediction/",
+    "probing/",
+    "python/",
+    "runtime/test_logged_models.py",
+    "runtime/test_processes.py",
+    "runtime/test_stale_reuse.py",
+    "runtime/test_tracking.py",
+    "text/test_english_training.py",
+    "text/test_raw_model.py",
+    "text/test_raw_training.py",
+)
 # A test that asks for one of these reads real data, or runs a job.
 _SLOW_FIXTURES = {"cluster", "data_set", "reference", "released", "ud12", "ud2"}
 
