@@ -50,7 +50,9 @@ def test_a_treebank_is_named_after_such_a_file(tmp_path, monkeypatch):
     Path(treebanks, "bb-ud-train.conllu").rename(f"{treebanks}/{LATIN}.conllu")
     assert measure(treebanks)[0].sentences == 80
     assert len(list(synthesize(f"{SHOWN}~aa@V", treebanks=treebanks))) == 40
-    first = typoscope("featurize", "--treebanks", treebanks, "--out", store, "--workers", 0)
+    first = typoscope(
+        "featurize", "--treebanks", treebanks, "--out", store, "--workers=0", "--json"
+    )
     assert first.returncode == 0, first.stderr
     assert featurize(treebanks=treebanks, out=store, synthetic=3, workers=2).computed == 3
     refused = typoscope("featurize", "--treebanks", treebanks, "--out", "other", "--workers", 1)
