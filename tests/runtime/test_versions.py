@@ -44,7 +44,7 @@ def test_editing_adding_moving_or_deleting_a_file_changes_the_digest(copy):
         lambda: table.write_text("a"),
         lambda: table.write_text("b"),
         lambda: corpus.rename(copy / "galactic/corpus.py"),
-        lambda: (copy / "errors.py").unlink(),
+        lambda: (copy / "core/errors.py").unlink(),
     ):
         change()
         digests.append(digest())

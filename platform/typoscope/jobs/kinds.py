@@ -4,10 +4,12 @@ To add one, give its folder a module `kind` that holds a `KIND`, and name the fo
 """
 
 import difflib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
+
+from pydantic import ValidationError
 
 from typoscope.formats.model_files import MODEL_FILES
 from typoscope.jobs.schema import Job
@@ -44,18 +46,27 @@ class Kind:
         return [file for file in self.files if not file.setting or settings.get(file.setting)]
 
 
-def kind_of(keys: Collection[str]) -> Kind:
+def kind_of(settings: Mapping[str, Any]) -> Kind:
     """The kind of a job with these settings. If none shows it, the kind that they suit best."""
     for key, folder in _FOLDERS.items():
-        if key in keys:
+        if key in settings:
             return _declared_in(folder)
 
-    def suitability(key: str) -> tuple[bool, int]:
-        known = _declared_in(_FOLDERS[key]).schema.model_fields.keys()
-        is_misspelt = bool(difflib.get_close_matches(key, set(keys) - known, cutoff=0.7))
-        return is_misspelt, len(known & keys)
+    def suitability(key: str) -> tuple[bool, int, int]:
+        schema = _declared_in(_FOLDERS[key]).schema
+        unknown = settings.keys() - schema.model_fields.keys()
+        is_misspelt = bool(difflib.get_close_matches(key, unknown, cutoff=0.7))
+        return is_misspelt, -len(unknown), -_mistakes(schema, settings)
 
     return _declared_in(_FOLDERS[max(reversed(_FOLDERS), key=suitability)])
+
+
+def _mistakes(schema: type[Job], settings: Mapping[str, Any]) -> int:
+    try:
+        schema.model_validate(settings)
+    except ValidationError as error:
+        return sum(problem["type"] != "missing" for problem in error.errors())
+    return 0
 
 
 def _declared_in(folder: str) -> Kind:
