@@ -31,7 +31,7 @@ def folder(tmp_path):
 
 
 def accuracy(classifier):
-    probe = Probe(artificial_typology().select(range(16)), LANGUAGES, protocol="random", seeds=[0])
+    probe = Probe(artificial_typology(), LANGUAGES, protocol="random", seeds=[0])
     probe.folds = probe.folds[:12]
     return probe.score(VECTORS, classifier).answers["accuracy"].tolist()
 
@@ -42,8 +42,10 @@ def test_her_task_trains_and_its_model_needs_her_code(folder, forget):
     results = typoscope.run(folder / "my-task.yaml", overrides=small, workers=0, **place)
     assert results.document["job"]["task"]["letters"] == 2
     assert results.document["job"]["probe"]["classifier"]["kind"] == "my_probe.py:Centroid"
-    assert 0 <= results.metrics["task_accuracy"] <= 1
-    assert typoscope.export(results, **place).languages == LANGUAGES
+    probe = Probe(artificial_typology(), LANGUAGES, protocol="random", seeds=[0])
+    theirs = probe.score(typoscope.export(results, **place), NearestCentroid())
+    ours = results.findings.probes[-1]["all"]
+    assert ours.answers["accuracy"].tolist() == theirs.answers["accuracy"].tolist()
     forget()
     with pytest.raises(TyposcopeError, match=r"--code my_task\.py"):
         EmbeddingModel.load(results.folder / "model")

@@ -129,7 +129,7 @@ class Registry(Generic[PluggableT]):
                 f"{STORED} runs the code that it was trained with."
             )
         name = f"{stored.module}:{stored.attribute}" if code == STORED else str(code)
-        if ":" not in name and name not in self._entry_points():
+        if name.endswith(".py") or (":" not in name and name not in self._entry_points()):
             name = f"{name}:{stored.attribute}"
         try:
             found = stored if code == STORED and stored.sources else self._find(name, Path())
@@ -164,7 +164,7 @@ class Registry(Generic[PluggableT]):
                 "kind": (Literal[code.name], code.name),
                 _DIGEST: (Literal[code.digest], code.digest),
             }
-            settings_class = create_model(base.__name__, __base__=base, **fixed)
+            settings_class: Any = create_model(base.__name__, __base__=base, **fixed)
             settings_class.registry, settings_class.user_code = self, code
             _LOADED[key] = settings_class
         return _LOADED[key]

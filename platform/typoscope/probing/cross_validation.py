@@ -36,7 +36,9 @@ class Probe:
         area: Area = "all",
         protocol: Protocol = "strict",
         seeds: Sequence[int] = (0, 1, 2),
+        classifier: object = "1nn",
     ) -> None:
+        self.classifier = classifier_named(classifier)
         row_of = {code: row for row, code in enumerate(typology.languages)}
         matches = typology.match(languages)
         self.languages, self.seeds, self.strict = tuple(matches), seeds, protocol == "strict"
@@ -59,12 +61,13 @@ class Probe:
                     for train, test in found
                 ]
 
-    def score(self, vectors: LanguageVectors, classifier: object = "1nn") -> ProbeScores:
+    def score(self, vectors: LanguageVectors, classifier: object = None) -> ProbeScores:
         """Beside the most frequent value in training and, if strict, a probe of shuffled labels.
 
-        `classifier` is anything that `classifier_named` takes.
+        A `classifier`, in any form that `classifier_named` takes, replaces the probe's own.
         """
-        predict = classifier_named(classifier).over(vectors.select(self.languages).values)
+        chosen = self.classifier if classifier is None else classifier_named(classifier)
+        predict = chosen.over(vectors.select(self.languages).values)
         # Small fits are slower on several threads, and may have more classes than sklearn likes.
         with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=UserWarning):
             columns = zip(*(self._answer(fold, predict) for fold in self.folds), strict=True)

@@ -90,7 +90,9 @@ class DirectionalityJob(Job):
     """Languages that are only ever held out together. A fold may name a family."""
     folds: Annotated[Folds, _LISTED] = ()
     """Training languages, in the groups that cross-validation holds out in turn."""
-    fold_rule: Annotated[FoldRule | None, _RULE] = Field(None, alias="folds", exclude=True)
+    fold_rule: Annotated[FoldRule | None, _RULE] = Field(
+        None, validation_alias="folds", exclude=True
+    )
     """Until `prepared` applies it, `folds` is empty."""
     train: tuple[Code, ...] = ()
     """Training languages that are never held out."""

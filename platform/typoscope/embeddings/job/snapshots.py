@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 
 import pandas as pd
 
@@ -19,10 +20,11 @@ def make_probes(
 ) -> dict[str, Probe]:
     """The paper's three settings, less any that has too few languages for every feature."""
     codes, seeds = tuple(languages), range(settings.seeds)
+    make = partial(Probe, typology, codes, seeds=seeds, classifier=settings.classifier)
     probes = {
-        "random": Probe(typology, codes, area=settings.area, protocol="random", seeds=seeds),
-        "family": Probe(typology, codes, area=settings.area, protocol="family", seeds=seeds),
-        "all": Probe(typology, codes, area="all", protocol="random", seeds=seeds),
+        "random": make(area=settings.area, protocol="random"),
+        "family": make(area=settings.area, protocol="family"),
+        "all": make(area="all", protocol="random"),
     }
     return {name: probe for name, probe in probes.items() if probe.folds}
 
