@@ -44,7 +44,7 @@ def test_her_task_trains_and_its_model_needs_her_code(folder, forget):
     assert results.document["job"]["probe"]["classifier"]["kind"] == "my_probe.py:Centroid"
     probe = Probe(artificial_typology(), LANGUAGES, protocol="random", seeds=[0])
     theirs = probe.score(typoscope.export(results, **place), NearestCentroid())
-    ours = results.findings.probes[-1]["all"]
+    ours = results.findings.kept.probes[-1]["all"]
     assert ours.answers["accuracy"].tolist() == theirs.answers["accuracy"].tolist()
     forget()
     with pytest.raises(TyposcopeError, match=r"--code my_task\.py"):

@@ -67,10 +67,6 @@ class CombinationSettings(ModelSettings):
         """The model, from parts that were trained on the same languages."""
 
 
-def lengths_read(settings: ModelSettings) -> frozenset[int]:
-    return settings.lengths_read
-
-
 def longest_read(settings: ModelSettings) -> int:
     """The script stored in a model that 0.1.0 logged calls this."""
     return settings.longest_read

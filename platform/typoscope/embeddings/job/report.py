@@ -54,8 +54,9 @@ def summary_tables(findings: EmbeddingFindings) -> list[Table]:
         f"{n} (paper)" for n in names if findings.paper
     ]
     note = (
-        "1-NN accuracy, as a mean over features and seeds of the folds. The baseline is the most "
-        "frequent value; gain is a 95% interval, over features, for fine-tuned minus baseline."
+        "The accuracy of probe.classifier (by default 1-NN), as a mean over features and seeds of "
+        "the folds. The baseline is the most frequent value; gain is a 95% interval, over "
+        "features, for fine-tuned minus baseline."
     )
     return [
         task,
