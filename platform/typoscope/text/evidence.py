@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,9 @@ class Arcs:
     right: NDArray[np.float32]  # the probability that the dependent follows its head
     weights: NDArray[np.float32]  # from 0 to 1: how far each counts
 
+    def joined(self, other: "Arcs") -> "Arcs":
+        return Arcs(**_concatenated(self, other))
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -42,6 +46,10 @@ class Examples:
         """[values]"""
         return np.bincount(self.value, self.weights, len(self.values)).astype(np.float64)
 
+    def joined(self, other: "Examples") -> "Examples":
+        """With more examples of the same feature."""
+        return Examples(self.values, **_concatenated(self, other))
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -55,3 +63,8 @@ class Evidence:
     nearness: float | None = None
     # If not, the words may as well have been shuffled, and no order should be reported.
     ordered: bool = True
+
+
+def _concatenated(first: Arcs | Examples, second: Arcs | Examples) -> dict[str, Any]:
+    arrays = (name for name, field in vars(first).items() if isinstance(field, np.ndarray))
+    return {name: np.concatenate([getattr(first, name), getattr(second, name)]) for name in arrays}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from typoscope.text.alignment import checks
+from typoscope.text.alignment.affixes import Affixes
 from typoscope.text.alignment.bitext import Bitext
 from typoscope.text.alignment.model import align
 from typoscope.text.alignment.order import SIGNIFICANT, has_collocations, nearness
@@ -36,12 +37,14 @@ def translation_evidence(
         checks.check_related(bitext, texts, translations)
     checks.check_throughout(bitext, alignment.lexical, texts, translations)
     projection = Projection.of(bitext, alignment.links)
+    affixes, examples = Affixes.of(projection, alignment.links), projection.examples()
+    examples["85A"] = examples["85A"].joined(affixes.adpositions(examples["85A"].values))
     return Evidence(
         texts,
         translations,
         len(bitext.target),
-        projection.arcs(),
-        projection.examples(),
+        projection.arcs().joined(affixes.arcs()),
+        examples | {"143A": affixes.negation(), "51A": affixes.case()},
         project_tags(bitext, alignment.links),
         nearness=near,
         ordered=near >= SIGNIFICANT or has_collocations(bitext.target),

@@ -56,7 +56,7 @@ class Bitext:
 
     @classmethod
     def of(cls, source: Analysis, target: Words) -> "Bitext":
-        """Long segments are cut where both sides end a sentence or clause at about the same place."""
+        """Long segments are cut where both sides end a sentence or clause at about one place."""
         starts = group_starts(source.segment_of_word(), len(target.segment_starts) - 1)
         bitext = cls(source, target, starts, target.segment_starts)
         for marks in (_PAUSES, _COMMAS):

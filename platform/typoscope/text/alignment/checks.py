@@ -55,8 +55,8 @@ def check_passages(bitext: Bitext) -> None:
         first = bitext.target_starts[too_long.argmax()]
         segment = np.searchsorted(bitext.target.segment_starts, first, "right")
         raise TyposcopeError(
-            f"Segment {segment:,} runs on for {lengths[too_long][0]:,} words with no break that its "
-            f"translation shares, as does most of the text; the limit is {MAX_PASSAGE_WORDS}. "
+            f"Segment {segment:,} runs on for {lengths[too_long][0]:,} words with no break that "
+            f"its translation shares, as does most of the text; the limit is {MAX_PASSAGE_WORDS}. "
             "Give a sentence, verse or paragraph a line."
         )
     if not (bitext.usable.any() and not bitext.target.punctuation.all()):
@@ -114,9 +114,10 @@ def _check_offsets(ours: Floats, theirs: Floats) -> None:
             found.append((stretch.start, -support, offset))
     if found:
         start, _, offset = min(found)
+        shift = f"{abs(offset)} {'later' if offset > 0 else 'earlier'}"
         raise TyposcopeError(
             f"The texts are out of step from about segment {start + 1:,}: from there, the "
-            f"translation of each seems to stand {abs(offset)} {'later' if offset > 0 else 'earlier'}. "
+            f"translation of each seems to stand {shift}. "
             f"Look there for a line that is missing, split or joined. {_SAME_LINES}"
         )
 

@@ -103,7 +103,7 @@ def _meetings(bitext: Bitext, ours: _Presences, theirs: _Presences) -> Iterator[
         lemma, substring = np.divmod(keys, len(absence))
         chance = -np.expm1(absence[substring] * exposure[lemma]).clip(-1 + 1e-9)
         observed = together / with_lemma[lemma]
-        scores = with_lemma[lemma] * _divergence(observed, chance) * (observed > chance)
+        scores = with_lemma[lemma] * divergence(observed, chance) * (observed > chance)
         rivalry = scores / maxima(lemma, scores, len(with_lemma))[lemma].clip(_LEAST_SCORE)
         kept = np.flatnonzero((scores >= _LEAST_SCORE) & (rivalry >= _OF_LEMMAS_BEST))
         met = np.flatnonzero(np.isin(pairs, keys[kept], kind="table"))
@@ -114,7 +114,7 @@ def _meetings(bitext: Bitext, ours: _Presences, theirs: _Presences) -> Iterator[
         )
 
 
-def _divergence(observed: Floats, chance: Floats) -> Floats:
+def divergence(observed: Floats, chance: Floats) -> Floats:
     """Kullback and Leibler's, between two coins."""
     missed = (1 - observed).clip(1e-12)
     return observed * np.log(observed / chance) + missed * np.log(missed / (1 - chance))

@@ -12,7 +12,7 @@ from typoscope.text.evidence import RELATIONS, Arcs, Examples
 from typoscope.text.runs import Floats, Indices, best_of, group_starts, members, numbered, sums
 
 _LEAST_LINK = 0.05
-LEAST_WEIGHT = 0.01
+_LEAST_WEIGHT = 0.01
 # The gap in words at which two linked words are as likely to be unrelated as to form the arc.
 _REACH = dict.fromkeys(RELATIONS, 15.0)
 _REACH |= dict.fromkeys(("acl", "appos", "iobj", "mark", "obj", "xcomp"), 9.0)
@@ -55,7 +55,7 @@ class Projection:
         weights *= (dependents != heads) / (1 + ((abs(dependents - heads) - 1) / reach) ** 4)
         copied = _untranslated(bitext, links)
         weights[copied[lower] & copied[upper]] *= _UNTRANSLATED
-        kept = weights >= LEAST_WEIGHT
+        kept = weights >= _LEAST_WEIGHT
         return cls(bitext, words[kept], dependents[kept], heads[kept], weights[kept])
 
     def arcs(self) -> Arcs:
@@ -96,7 +96,7 @@ class Projection:
         # Two words that always come together may be linked either way round, and show nothing.
         weights = total.clip(max=1) * (2 * right - 1) ** 2
         weights = discounted(self.bitext, self.words[best], weights)
-        kept = weights >= LEAST_WEIGHT
+        kept = weights >= _LEAST_WEIGHT
         return best[kept], right[kept], weights[kept]
 
     def _clauses(self, subjects: Indices, objects: Indices) -> Examples:

@@ -1,6 +1,7 @@
 """Parts of speech for the target's words, from the source words that they are linked to."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from typoscope.core.corpus import Corpus
 from typoscope.core.tags import TAG_INDEX, TAGS
@@ -33,7 +34,7 @@ def project_tags(bitext: Bitext, links: Links) -> Corpus:
     return Corpus(scores.argmax(axis=1).astype(np.uint8), target.sentence_starts)
 
 
-def _table(rows: Indices, tags: np.ndarray, weights: Floats, count: int) -> Floats:
+def _table(rows: Indices, tags: NDArray[np.uint8], weights: Floats, count: int) -> Floats:
     return sums(rows * len(TAGS) + tags, weights, count * len(TAGS)).reshape(count, -1)
 
 
