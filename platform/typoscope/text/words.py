@@ -17,7 +17,7 @@ from typoscope.text.unspaced import SYLLABLE, UNSPACED, word_openings
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\p{{Co}}\p{{Sk}}\u00ad\u180e\u200c\u200d]--{UNSPACED}]"
 _APOSTROPHE = r"['\u2018\u2019]"
 _WORD = (
-    rf"{_LETTER}+(?:(?:{_APOSTROPHE}-?|[-=\u2010\u2011\u00b7\u05be\u05f4]{_APOSTROPHE}?"
+    rf"(?!\p{{Cf}}){_LETTER}+(?:(?:{_APOSTROPHE}-?|[-=\u2010\u2011\u00b7\u05be\u05f4]{_APOSTROPHE}?"
     rf"|(?<=\d)[.,:](?=\d)){_LETTER}+)*"
 )
 # Ethiopic's word space and Tibetan's tsheg part words as spaces do. Two of the first are a stop.
