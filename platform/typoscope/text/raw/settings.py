@@ -13,9 +13,9 @@ class WritingSettings(Settings):
 
     affixing: Probability = 0.3
     """That some kinds of function word become affixes of the words beside them."""
-    stemming: Probability = 0.2
+    stemming: Probability = 0
     """That words are cut short, and so lose the suffixes that went with their real order."""
-    inflecting: Probability = 0.4
+    inflecting: Probability = 0
     """That nouns and verbs gain invented affixes."""
     unbinding: Probability = 0.3
     """That each of the treebank's words is written apart, clitics included."""
