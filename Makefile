@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := TYPOSCOPE_OFFLINE=1 PATH="$$PATH:$(CURDIR)/.tools/bin" $(BIN)/pytest
+# Tests run side by side, and threads that wait for a core would spin.
+PYTEST := OMP_NUM_THREADS=1 TYPOSCOPE_OFFLINE=1 PATH="$$PATH:$(CURDIR)/.tools/bin" $(BIN)/pytest
 JOB ?= quickstart
 
 .PHONY: install demo test test-quick test-wheel test-cluster test-k8s lint benchmarks model head k8s-secrets k8s-job

@@ -18,7 +18,9 @@ def test_tasks_run_here_on_one_thread_whatever_the_address_of_a_cluster(monkeypa
     torch.set_num_threads(3)
     monkeypatch.setattr(Cluster, "_connect", lambda _: pytest.fail("Ray was started"))
     monkeypatch.setenv("RAY_ADDRESS", "auto")
+    monkeypatch.setenv("OMP_NUM_THREADS", "5")
     with Cluster(workers=0) as cluster:
+        assert cluster.node_cpus() == 5
         seen = list(cluster.map(look, cluster.share(10), [1, 2], gpu=True, memory=2**50))
     assert seen == [(11, os.getpid(), 1, {1}), (12, os.getpid(), 1, {1})]
     assert torch.get_num_threads() == 3

@@ -1,6 +1,7 @@
 """Work done in this process as a worker of Ray would do it, so that both give the same numbers."""
 
 import contextvars
+import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -29,5 +30,7 @@ def as_worker(task: Callable[[], Result], *, cpus: int = 1, torch: bool = False)
 
 
 def usable_cpus() -> int:
+    if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return max(int(limit), 1)
     process = psutil.Process()
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
