@@ -15,6 +15,7 @@ from typoscope.core.vectors import LanguageVectors
 from typoscope.datasets.artificial import LANGUAGES, artificial_typology
 from typoscope.embeddings.model import EmbeddingModel
 from typoscope.jobs.files import load_job
+from typoscope.jobs.receipts import Receipt
 from typoscope.probing.classifiers import classifier_named
 from typoscope.probing.cross_validation import Probe
 
@@ -46,6 +47,9 @@ def test_her_task_trains_and_its_model_needs_her_code(folder, forget):
     theirs = probe.score(typoscope.export(results, **place), NearestCentroid())
     ours = results.findings.kept.probes[-1]["all"]
     assert ours.answers["accuracy"].tolist() == theirs.answers["accuracy"].tolist()
+    receipt = Receipt(str(folder / "my-task.yaml"), small, None, str(place["workspace"]), None)
+    receipt.issue(lambda: results)
+    assert receipt.summaries() is None  # Her task may have read any file, in any way.
     forget()
     with pytest.raises(TyposcopeError, match=r"--code my_task\.py"):
         EmbeddingModel.load(results.folder / "model")

@@ -66,7 +66,9 @@ class Receipt:
 
     @property
     def _is_possible(self) -> bool:
-        """A server's runs could be deleted with no sign of it here."""
+        """A server's runs, or the files that a user's code reads, could change unseen."""
+        if any(job.reads_through_users_code for job in self._jobs):
+            return False
         return self._workspace.root.is_local and not self._workspace.tracking_server
 
     def summaries(self) -> list[Summary] | None:

@@ -89,6 +89,11 @@ class Job(Settings):
         """The first gives the model that the job keeps."""
         return self.seeds or (self.seed,)
 
+    @property
+    def reads_through_users_code(self) -> bool:
+        """Whether it may read files without typoscope's knowing which."""
+        return False
+
     def searches(self) -> Mapping[tuple[str, ...], Searchable]:
         """By their keys in the file."""
         return {}

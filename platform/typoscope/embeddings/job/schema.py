@@ -49,6 +49,10 @@ class EmbeddingJob(Job):
     paper: dict[str, tuple[float, float, float]] = Field(default_factory=dict)
     """Published accuracies of the baseline, start and fine-tuned vectors, by probe setting."""
 
+    @property
+    def reads_through_users_code(self) -> bool:
+        return self.task.user_code is not None
+
     def searches(self) -> Mapping[tuple[str, ...], Self]:
         return {(): self}
 
