@@ -181,6 +181,16 @@ def test_her_copy_of_a_model_is_hers(beside_results):
 
 
 @pytest.mark.usefixtures("no_work")
+def test_code_that_earlier_results_name_is_not_run():
+    put("trap.py", b"open('ran', 'w').close()")
+    results = {"format": "typoscope-results/1", "job": {"probe": {"classifier": "trap.py:Trap"}}}
+    put("d/results.json", json.dumps(results, indent=1).encode())
+    with pytest.raises(WorkBeganError):
+        run("job.yaml", out="d")
+    assert not Path("ran").exists()
+
+
+@pytest.mark.usefixtures("no_work")
 def test_a_job_never_replaces_its_own_file():
     put("mine/results.json", json.dumps({"extends": "../job.yaml"}).encode())
     refused("results.json is .* input", run, "mine/results.json", out="mine")

@@ -44,7 +44,8 @@ def _recognise(folder: Location) -> Iterator[str]:
     with suppress(KeyError, TypeError, AttributeError):
         chosen = [part.get("settings") for part in (results, *results.get("systems", {}).values())]
         described = _document(folder / "model/model.json").get("settings", {}) in chosen
-        for file in kind_of(results["job"]).files_of(results["job"]):
+        kind = kind_of(dict.fromkeys(results["job"]))  # Its values might name code to run.
+        for file in kind.files_of(results["job"]):
             if (described or file.name not in MODEL) and _holds(folder / file.name, file.has_form):
                 yield file.name
 
