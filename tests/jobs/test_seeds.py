@@ -16,6 +16,10 @@ def test_the_paired_test_is_clarks_min_f():
     assert crossed_p_value(first, first) == 1
 
 
+def test_repeating_seeds_does_not_make_an_equal_gain_on_three_languages_certain():
+    assert crossed_p_value(np.full((3, 2), 0.9), np.full((3, 2), 0.8)) == 2 / 2**3
+
+
 @pytest.mark.parametrize(("by_language", "by_seed"), [(1, 0), (0, 1), (1, 1)])
 def test_neither_lucky_seeds_nor_lucky_languages_pass_for_a_difference(by_language, by_seed):
     random = np.random.default_rng(0)

@@ -44,18 +44,17 @@ def crossed_p_value(first: ArrayLike, second: ArrayLike, *, resamples: int = 2**
 
     A seed's luck is shared by all its items, so the cells are not independent pairs. This is
     Clark's (1973) min F', which needs a difference to hold over items and over seeds. With one
-    seed it is the permutation test over items.
+    seed, or differences that do not vary, it is the permutation test over items.
     """
     from scipy.stats import f
 
     differences = (np.asarray(first, float) - np.asarray(second, float)).round(12)
     items, seeds = differences.shape
-    if seeds == 1 or items == 1:
-        return paired_p_value(differences[:, 0], np.zeros(items), resamples=resamples)
+    margins = differences.mean(axis=1), differences.mean(axis=0)
+    if seeds == 1 or items == 1 or not any(np.ptp(means).round(12) for means in margins):
+        return paired_p_value(margins[0], np.zeros(items), resamples=resamples)
     # The variance of the mean difference, as judged by items and by seeds.
-    by_item = differences.mean(axis=1).var(ddof=1) / items
-    by_seed = differences.mean(axis=0).var(ddof=1) / seeds
-    if (variance := by_item + by_seed) == 0:
-        return float(differences.mean() == 0)
+    by_item, by_seed = (means.var(ddof=1) / len(means) for means in margins)
+    variance = by_item + by_seed
     freedom = variance**2 / (by_item**2 / (items - 1) + by_seed**2 / (seeds - 1))
     return float(f.sf(differences.mean() ** 2 / variance, 1, freedom))
