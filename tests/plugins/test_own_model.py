@@ -156,3 +156,15 @@ def test_predictions_that_cannot_be_scored_are_refused(
     treebank = read_treebank(next(artificial.iterdir()))
     with pytest.raises(TyposcopeError, match=message):
         evaluate(load_model(stored[0], code=file), {"x": treebank})
+
+
+def test_a_final_model_that_predicts_nan_is_refused(example, artificial):
+    file = example / "my_model.py"
+    file.write_text(file.read_text().replace(".clip(0, 1)", " * np.nan"))
+    overrides = [
+        f"data={{treebanks: {artificial}, synthetic: none}}",
+        *("folds=[]", "train=[artificial01]", "test=[artificial02]", "comparisons=[]"),
+        "systems={ridge: {model: 'my_model.py:Ridge'}}",
+    ]
+    with pytest.raises(TyposcopeError, match="predicts NaN for artificial01"):
+        typoscope.run(example / "job.yaml", overrides=overrides, workspace=example / "w", workers=0)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from typoscope.core.corpus import Treebank
-from typoscope.core.errors import diverged
+from typoscope.core.errors import TyposcopeError, diverged
 from typoscope.core.vectors import LanguageVectors, snapshot_file
 from typoscope.directionality.evaluation import evaluate
 from typoscope.directionality.models import fit_model, load_model, save_model
@@ -65,6 +65,7 @@ class Fit:
             if self.assessed and HELD_OUT in corpora:
                 tables[ASSESSED], tables[WORD_ORDER] = model.assess(corpora[HELD_OUT])
             if final:
+                self._require_numbers(pd.concat([tables[name] for name in corpora]))
                 self._save_vectors(model, {**corpora[SEEN], **corpora.get(HELD_OUT, {})})
         for name, table in tables.items():
             self._predictions(name).write(table.to_parquet())
@@ -84,6 +85,14 @@ class Fit:
             raise diverged(f"a final {self.model.kind} model")
         save_model(model, self.model_folder)
         return model
+
+    def _require_numbers(self, predictions: pd.DataFrame) -> None:
+        """On a fold, NaN only rules a trial out."""
+        if len(lacking := predictions.loc[predictions["predicted"].isna(), "language"]):
+            raise TyposcopeError(
+                f"The final {self.model.kind} model predicts NaN for {lacking.iloc[0]}. Look for "
+                "a division by zero, such as by the count of a tag that this language lacks."
+            )
 
     def _mixed_predictions(self, corpora: str) -> pd.DataFrame:
         assert isinstance(self.model, CombinationSettings)
