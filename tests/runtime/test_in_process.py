@@ -21,6 +21,8 @@ def test_tasks_run_here_on_one_thread_whatever_the_address_of_a_cluster(monkeypa
     monkeypatch.setenv("OMP_NUM_THREADS", "5")
     with Cluster(workers=0) as cluster:
         assert cluster.node_cpus() == 5
+        monkeypatch.delenv("OMP_NUM_THREADS")
+        assert cluster.node_cpus() == 1
         seen = list(cluster.map(look, cluster.share(10), [1, 2], gpu=True, memory=2**50))
     assert seen == [(11, os.getpid(), 1, {1}), (12, os.getpid(), 1, {1})]
     assert torch.get_num_threads() == 3

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from importlib import import_module
 from typing import TypeVar
 
-import psutil
 from threadpoolctl import threadpool_limits
 
 Result = TypeVar("Result")
@@ -30,7 +29,6 @@ def as_worker(task: Callable[[], Result], *, cpus: int = 1, torch: bool = False)
 
 
 def usable_cpus() -> int:
-    if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
-        return max(int(limit), 1)
-    process = psutil.Process()
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    """One unless more are asked for: on a busy machine, threads spin while they wait for a core."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(int(asked), 1) if asked.isdecimal() else 1
