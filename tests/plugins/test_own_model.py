@@ -62,6 +62,7 @@ def test_her_model_is_searched_recorded_and_reported(results, folder):
     digest = results.job.systems["ridge"].model.code_digest
     assert results.document["job"]["systems"]["ridge"]["model"]["code_digest"] == digest
     assert b"my_model.py:Ridge" in (results.folder / "report.html").read()
+    assert b"ridge against constant" in (results.folder / "report.html").read()
     client = MlflowClient(f"sqlite:///{folder.parent}/workspace/mlflow.db")
     experiment = client.get_experiment_by_name("own-model").experiment_id
     runs = client.search_runs([experiment], f"params.code_digest = '{digest}'")

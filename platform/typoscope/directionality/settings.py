@@ -23,6 +23,8 @@ class ModelSettings(Pluggable):
     """Whether it learns from the job's synthetic languages, which are otherwise not made."""
     can_be_expert: ClassVar[bool] = False
     """Whether a product may combine it with another model."""
+    is_baseline: ClassVar[bool] = False
+    """Whether it uses no features, so that a report plots the main system's losses against its."""
 
     @abstractmethod
     def model_class(self) -> type["Predictor"]:

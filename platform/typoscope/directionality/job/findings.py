@@ -23,6 +23,7 @@ class SystemResult:
     name: str
     settings: dict[str, Any]
     synthetic: bool
+    is_baseline: bool
     trials: pd.DataFrame  # the best first
     by_seed: Mapping[int, Mapping[str, pd.DataFrame]]  # predictions, under the name of their loss
     model: str | None  # the MLflow address of the first seed's final model

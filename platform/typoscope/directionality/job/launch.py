@@ -101,6 +101,7 @@ def _system_result(
         name=best.system,
         settings=best.model.model_dump(mode="json"),
         synthetic=job.systems[best.system].synthetic,
+        is_baseline=best.model.is_baseline,
         trials=pd.DataFrame(trials),
         by_seed={seed: _predictions(job, *trained) for seed, trained in by_seed.items()},
         model=addresses[-1] if addresses else None,

@@ -30,13 +30,12 @@ def report_sections(findings: DirectionalityFindings) -> Iterator[Table | Plot]:
 
 def _figures(findings: DirectionalityFindings) -> Iterator[Plot]:
     main, others = findings.systems[-1], findings.systems[-2::-1]
-    constants = (system for system in others if system.settings["kind"] == "constant")
     yield Plot(
         f"Loss by relation: {main.name}",
         plots.loss_against_frequency(main),
         "As in Figure 3 of Wang & Eisner 2017, for languages held out in cross-validation.",
     )
-    if baseline := next(constants, None):
+    if baseline := next((system for system in others if system.is_baseline), None):
         yield Plot(
             f"Loss by relation: {main.name} against {baseline.name}",
             plots.loss_against_baseline(main, baseline),

@@ -15,6 +15,7 @@ from typoscope.directionality.training_set import TrainingSet
 
 class ConstantSettings(ModelSettings):
     kind: Literal["constant"] = "constant"
+    is_baseline = True
 
     def model_class(self) -> type[Predictor]:
         return Constant
