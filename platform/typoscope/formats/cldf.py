@@ -187,11 +187,11 @@ def _commonest(
     cells = lects.indices[rows] * len(features.texts) + features.indices[rows]
     ordered = np.sort(cells)
     kept = ~np.isin(cells, ordered[1:][np.diff(ordered) == 0])
-    rivals, undecided = defaultdict(list), []
+    conflicting, undecided = defaultdict(list), []
     for index in np.flatnonzero(~kept).tolist():
-        rivals[cells[index]].append(index)
+        conflicting[cells[index]].append(index)
     stated = [coordinate(text.rstrip("% ")) for text in frequencies.texts]
-    for cell, indices in rivals.items():
+    for cell, indices in conflicting.items():
         shares = defaultdict[int, float](float)
         for index in indices:
             shares[categories[index]] += stated[frequencies.indices[rows[index]]]

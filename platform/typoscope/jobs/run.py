@@ -70,8 +70,7 @@ def _launch(
 ) -> Results:
     recipe = resolve_name(kind_of(type(job).model_fields).launch)
     try:
-        if prepared := getattr(job, "prepared", None):  # It settles what depends on the data.
-            job = prepared(workspace, data)
+        job = job.prepared(workspace, data)
         with scratch_folder() as draft, noting_usage(workspace):
             return recipe(job, Launch(job, cluster, workspace, Location.of(draft), data, outputs))
     except OSError as error:  # Ray and MLflow write files of their own.

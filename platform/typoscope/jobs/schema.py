@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Literal, Protocol, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Protocol, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, StringConstraints, model_validator
 
 from typoscope.core.settings import Settings
 from typoscope.runtime.search_space import Dimension, Space
+
+if TYPE_CHECKING:
+    from typoscope.formats.storage import Address
+    from typoscope.runtime.workspace import Workspace
 
 ARTIFICIAL = "artificial"  # stands for the built-in artificial languages
 _MOST_TRIALS = 100_000
@@ -93,6 +97,10 @@ class Job(Settings):
     def reads_through_users_code(self) -> bool:
         """Whether it may read files without typoscope's knowing which."""
         return False
+
+    def prepared(self, workspace: "Workspace", data: "Address | None") -> Self:
+        """The job with the settings that depend on its data filled in."""
+        return self
 
     def searches(self) -> Mapping[tuple[str, ...], Searchable]:
         """By their keys in the file."""

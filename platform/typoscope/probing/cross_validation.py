@@ -44,7 +44,7 @@ class Probe:
         self.languages, self.seeds, self.strict = tuple(matches), seeds, protocol == "strict"
         # Any varied guess beats a constant one in F1, so that is judged against the control.
         self.metric: Metric = "f1" if self.strict else "accuracy"
-        self.rival: System = "control" if self.strict else "baseline"
+        self.reference: System = "control" if self.strict else "baseline"
         self.typology = typology.select([row_of[code] for code in matches.values()])
         self.families = np.unique(self.typology.families, return_inverse=True)[1]
         macroareas = np.array([lect.macroarea for lect in self.typology.lects], np.str_)

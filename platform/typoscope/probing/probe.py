@@ -118,7 +118,7 @@ def compare(
             continue
         renamed = replace(vectors.select(matches[name]), languages=tuple(matches[name].values()))
         scores = folds.score(renamed, classifier)
-        _fill(result, scores, metric, folds.rival)
+        _fill(result, scores, metric, folds.reference)
         tallies[name] = scores.tally()
     for result in results if tallies else ():
         for name in (other for other in tallies if other != result.vectors):

@@ -37,8 +37,8 @@ def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results[EmbeddingFin
 
     def work(parent: Run) -> Outcome[EmbeddingFindings]:
         settings, trials = _search(trainer, parent)
-        finals = [trainer.plan(settings, seed) for seed in job.training_seeds]
-        by_seed, address = _train_and_probe(trainer, finals, parent, sources)
+        trainings = [trainer.plan(settings, seed) for seed in job.training_seeds]
+        by_seed, address = _train_and_probe(trainer, trainings, parent, sources)
         findings = EmbeddingFindings(
             by_seed=by_seed,
             chosen=settings.model_dump(mode="json"),
@@ -52,7 +52,7 @@ def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results[EmbeddingFin
             trials=trials,
             paper=job.paper,
         )
-        finals[0].record.model_folder.copy_files(launch.folder / "model")
+        trainings[0].record.model_folder.copy_files(launch.folder / "model")
         (launch.folder / "languages.vec").write(findings.fine_tuned.to_word2vec().encode())
         return Outcome(findings, summary_tables(findings), report_sections(findings))
 
@@ -95,19 +95,19 @@ def _params(training: Training) -> dict[str, object]:
 
 
 def _train_and_probe(
-    trainer: Trainer, finals: Sequence[Training], parent: Run, sources: JobData
+    trainer: Trainer, trainings: Sequence[Training], parent: Run, sources: JobData
 ) -> tuple[dict[int, FineTuning], str]:
     """What came of each seed, and the address of the first one's model."""
     job, logs, by_seed = trainer.job, dict[int, SnapshotLog](), {}
     probes = make_probes(job.probe, sources.typology, sources.probed)
     with ExitStack() as runs:  # The first seed's ends last, so that the job's name stands for it.
-        for final in finals:
-            name = "final" if final is finals[0] else f"final-seed-{final.seed}"
+        for final in trainings:
+            name = "final" if final is trainings[0] else f"final-seed-{final.seed}"
             run = trainer.launch.tracker.run(final.folder.name, name, parent=parent)
             logs[final.seed] = SnapshotLog(runs.enter_context(run), final.record, probes)
             logs[final.seed].run.log_final(_params(final))
-        trainer.train(finals, lambda final, steps: logs[final.seed].catch_up(steps))
-        for final in finals:
+        trainer.train(trainings, lambda final, steps: logs[final.seed].catch_up(steps))
+        for final in trainings:
             log, history = logs[final.seed], final.record.history()
             log.catch_up(final.steps)
             if best_iteration(history) == 0:
@@ -125,9 +125,9 @@ def _train_and_probe(
             )
             if not log.run.finished:
                 _record(
-                    log.run, final, by_seed[final.seed], job.name if final is finals[0] else None
+                    log.run, final, by_seed[final.seed], job.name if final is trainings[0] else None
                 )
-        return by_seed, str(logs[finals[0].seed].run.tag(MODEL_ADDRESS))
+        return by_seed, str(logs[trainings[0].seed].run.tag(MODEL_ADDRESS))
 
 
 def _test(trainer: Trainer, record: TrainingRecord, test: Examples) -> pd.DataFrame:

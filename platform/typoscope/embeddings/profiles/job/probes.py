@@ -22,6 +22,8 @@ from typoscope.runtime.cluster import Cluster
 OURS = "ours"
 SPLITS = DEVELOPMENT, TEST = "development split", "test split"
 
+Records = list[dict[str, Any]]
+
 
 @dataclass(frozen=True, eq=False)
 class Subjects:
@@ -50,7 +52,7 @@ def run_probes(cluster: Cluster, subjects: Subjects) -> tuple[pd.DataFrame, pd.D
     return first.sort_values(order, kind="stable"), second.sort_values(order, kind="stable")
 
 
-def _probe(subjects: Subjects, task: tuple[Area, Protocol]) -> tuple[list[Any], list[Any]]:
+def _probe(subjects: Subjects, task: tuple[Area, Protocol]) -> tuple[Records, Records]:
     (area, protocol), seeds = task, range(subjects.seeds)
     vectors, about = subjects.ours[area], {"area": area, "protocol": protocol}
     folds = Probe(subjects.wals, vectors.languages, area=area, protocol=protocol, seeds=seeds)
@@ -62,7 +64,7 @@ def _probe(subjects: Subjects, task: tuple[Area, Protocol]) -> tuple[list[Any], 
         for half, members in {"all": families, **halves}.items():
             if len((scores := everything.within(members)).questions):
                 ours = scores.tally()
-                found = Difference.between(ours, scores.tally(folds.rival), folds.metric)
+                found = Difference.between(ours, scores.tally(folds.reference), folds.metric)
                 figures = {"score": float(ours.mean(folds.metric)), **asdict(found)}
                 size = {"languages": scores.questions["language"].nunique()}
                 own.append(about | {"classifier": classifier, "half": half} | size | figures)
