@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from typoscope import TyposcopeError
-from typoscope.core import user_code
 from typoscope.core.settings import fingerprint
 from typoscope.directionality.models.registry import MODELS
 from typoscope.jobs.files import load_job
@@ -132,7 +131,6 @@ def installed(example, tmp_path, monkeypatch):
     write(site := tmp_path / "site-packages", files)
     monkeypatch.syspath_prepend(site)
     yield site
-    user_code._module_digest.cache_clear()
     for name in ("herlab", "herlab.models", "herlab.ridge"):
         sys.modules.pop(name, None)
 
@@ -145,10 +143,17 @@ def test_a_worker_refuses_another_version_of_a_module_or_entry_point(installed, 
     forget()
     assert pickle.loads(sent).model_dump() == model.model_dump()
     forget()
-    user_code._module_digest.cache_clear()
     (installed / "herlab/ridge.py").write_text("Ridge = None\n")
     with pytest.raises(TyposcopeError, match="Install the same version on every node"):
         pickle.loads(sent)
+
+
+def test_a_module_that_was_edited_after_its_import_is_refused(installed):
+    MODELS.settings("herlab.ridge:Ridge")
+    file = installed / "herlab/ridge.py"
+    file.write_text(file.read_text() + "EDITED = True\n")
+    with pytest.raises(TyposcopeError, match=r"edited since it was imported\. Restart Python"):
+        MODELS.settings("herlab.ridge:Ridge")
 
 
 def test_an_installed_kind_is_offered_but_not_imported(installed):

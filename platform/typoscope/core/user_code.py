@@ -26,6 +26,7 @@ from typoscope.core.source import PACKAGE, imported_names
 
 MAX_FILE_BYTES = 2**20
 _INSTALLED = ("site-packages", "dist-packages")
+_IMPORTED: dict[str, str] = {}  # each module's digest, as of its import
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class UserCode:
         if not place or not all(map(str.isidentifier, attribute.split("."))):
             raise TyposcopeError("name a class as my_file.py:Name or my_package.module:Name")
         if not place.endswith(".py"):
-            return cls(name, place, attribute, module_digest=_module_digest(place))
+            return cls(name, place, attribute, module_digest=_digest_unless_edited(place))
         if not (file := beside / Path(place).expanduser()).is_file():
             raise TyposcopeError(f"there is no file {file}. Give its path from {beside.absolute()}")
         module = file.stem.replace(".", "_")
@@ -68,7 +69,7 @@ class UserCode:
         if not self.sources and _module_digest(self.module) != self.module_digest:
             raise TyposcopeError(
                 f"{self.module} is not the code that the job began with. Install the same version "
-                "on every node, or restart Python after editing it."
+                "on every node, and do not edit it while the job runs."
             )
         name = f"{_package_of(self)}.{self.module}" if self.sources else self.module
         try:
@@ -141,7 +142,19 @@ class _Importer(MetaPathFinder, Loader):
         return module if fromlist else sys.modules[f"{self._package}.{_top(name)}"]
 
 
-@cache  # Python, too, reads a module only once.
+def _digest_unless_edited(module: str) -> str:
+    """After an edit, there is no telling which version runs: a notebook may have reloaded it."""
+    digest = _module_digest(module)
+    if module not in sys.modules:
+        _IMPORTED[module] = digest
+    if _IMPORTED.setdefault(module, digest) != digest:
+        raise TyposcopeError(
+            f"{module} has been edited since it was imported. Restart Python, or name its file "
+            "(my_file.py:Name), which is read anew for each job"
+        )
+    return digest
+
+
 def _module_digest(module: str) -> str:
     """Of a module, and of what it imports from its own package or, unless installed, folder."""
     top = _top(module)
@@ -185,9 +198,10 @@ def _read(file: Path) -> str:
         raise TyposcopeError(f"{file} is not UTF-8 text. Save it in UTF-8") from error
 
 
-def _imports(path: str, text: str) -> set[str]:
+@cache  # A large package takes seconds to parse.
+def _imports(path: str, text: str) -> frozenset[str]:
     try:
-        return imported_names(ast.parse(text), PurePosixPath(path).parent.parts)
+        return frozenset(imported_names(ast.parse(text), PurePosixPath(path).parent.parts))
     except (SyntaxError, ValueError) as error:
         line, cause = getattr(error, "lineno", 1), getattr(error, "msg", error)
         raise TyposcopeError(f"{path}:{line} is not valid Python: {cause}") from error
