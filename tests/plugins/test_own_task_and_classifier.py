@@ -44,7 +44,7 @@ def test_her_task_trains_and_its_model_needs_her_code(folder, forget):
     assert results.document["job"]["task"]["letters"] == 2
     assert results.document["job"]["probe"]["classifier"]["kind"] == "my_probe.py:Centroid"
     probe = Probe(artificial_typology(), LANGUAGES, protocol="random", seeds=[0])
-    theirs = probe.score(typoscope.export(results, **place), NearestCentroid())
+    theirs = probe.score(typoscope.export(results), NearestCentroid())
     ours = results.findings.kept.probes[-1]["all"]
     assert ours.answers["accuracy"].tolist() == theirs.answers["accuracy"].tolist()
     receipt = Receipt(str(folder / "my-task.yaml"), small, None, str(place["workspace"]), None)

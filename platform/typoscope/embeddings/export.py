@@ -21,9 +21,12 @@ def export(
         run: What `typoscope.run` returned, an MLflow run's ID or name, or a job's name. A job or
             a launch stands for its latest final run that has vectors.
         step: The snapshot; by default, the one that the run kept.
-        workspace: The workspace in which the job ran.
+        workspace: The workspace in which the job ran. Results know their own.
     """
-    name = run if isinstance(run, str) else str(run.document["mlflow_run"])
+    if isinstance(run, str):
+        name = run
+    else:
+        name, workspace = str(run.document["mlflow_run"]), workspace or run.workspace
     with recorded_runs(name, workspace) as runs:
         for found in runs:
             if steps := sorted(map(snapshot_step, found.files(SNAPSHOTS))):

@@ -51,6 +51,7 @@ class Results(Result, Generic[FindingsT]):
     job: Job
     findings: FindingsT
     summary: Sequence[Table]
+    workspace: Location
     folder: Location  # holds results.json, report.html, the tables and the main model
     document: dict[str, Any]  # the content of results.json
     following: list["Results[Findings]"] = field(default_factory=list)  # of the jobs in `then`
@@ -129,5 +130,10 @@ class Launch:
                 for name, content in pages.items():
                     run.log_file(name, content)
         return Results(
-            self.job, outcome.findings, outcome.summary, self.outputs[0].folder, document
+            self.job,
+            outcome.findings,
+            outcome.summary,
+            self.workspace.root,
+            self.outputs[0].folder,
+            document,
         )
