@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
+import ray.data
 
 from servers import running, wait_until
 from typoscope import TyposcopeError
@@ -65,23 +66,29 @@ def test_many_tasks_stream_through_ray_data_which_gives_up_on_a_deadly_one(
     with pytest.raises(TyposcopeError, match="A worker died 4 times"):
         list(cluster.map(task, cluster.share(10), ["deadly"]))
     assert len(list(tmp_path.iterdir())) == 4
+    # A fit may take longer than Ray Data's half hour.
+    assert ray.data.DataContext.get_current().execution_no_progress_timeout_s == -1
 
 
 RAY_FIRST = """
-import ray
+import os, ray
 from typoscope.runtime.cluster import Cluster
 
-ray.init = lambda **_: print("started")
+def init(**_):
+    setting = os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"]
+    print(ray._private.ray_constants.ENABLE_RAY_CLUSTER, setting, flush=True)
+    raise SystemExit
+
+ray.init = init
 Cluster(workers=1).start()
 """
 
 
-def test_a_ray_that_was_imported_too_early_to_be_kept_on_loopback_is_never_started():
+def test_a_ray_that_was_imported_first_is_kept_on_loopback_too():
     variables = {k: v for k, v in os.environ.items() if k != "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"}
     command = [sys.executable, "-c", RAY_FIRST]
     result = subprocess.run(command, env=variables, capture_output=True, text=True)
-    assert result.stdout == ""
-    assert "Ray was imported before typoscope.runtime" in result.stderr
+    assert result.stdout == "False 0\n"
 
 
 def test_a_process_that_is_kept_on_loopback_refuses_a_cluster_of_other_nodes(cluster, monkeypatch):

@@ -1,6 +1,5 @@
 """Results on standard output: tables for people, JSON or CSV for programs."""
 
-import io
 import json
 import sys
 from collections.abc import Sequence
@@ -23,14 +22,7 @@ def print_json(value: object) -> None:
     sys.stdout.write(json.dumps(value, indent=1) + "\n")
 
 
-def _use_utf8() -> None:
-    """Whatever the locale, whose encoding may lack the letters of a language's name."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-
-
 def print_csv(table: Table) -> None:
-    _use_utf8()
     sys.stdout.write(table.to_csv())
 
 
@@ -40,7 +32,6 @@ def print_tables(tables: Sequence[Table], *, introduction: str = "") -> None:
     from rich.table import Table as Grid
     from rich.text import Text
 
-    _use_utf8()
     # In a pipe there is no width to fit, and a cut cell would lose data.
     console = Console(width=None if sys.stdout.isatty() else 10_000)
     if introduction:

@@ -27,7 +27,7 @@ OTHER = "other"
 _STORED = re.compile(
     r"""(fit|history|model|trial|search-[0-9a-f]+)\.json | model-address\.txt | MODEL_CARD\.md
     | (weights|checkpoint-\d+)\.safetensors | [^@]+@[NV]\.orm | shard-[0-9a-f]+\.(parquet|spare)
-    | (predictions-[a-z-]+|fold-\d+|test-[0-9a-f]+|step-\d+|outputs)\.parquet
+    | (predictions-[a-z-]+|fold-\d+|test-[0-9a-f]+|step-\d+|outputs|tallies|atlas)\.parquet
     | \.[0-9a-f]{32}\.part""",
     re.VERBOSE,
 )

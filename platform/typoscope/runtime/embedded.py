@@ -10,7 +10,7 @@ from typing import Any
 import psutil
 
 from typoscope.core.errors import TyposcopeError
-from typoscope.runtime.isolation import environment, private_home, require_loopback
+from typoscope.runtime.isolation import environment, on_loopback, private_home
 from typoscope.runtime.processes import ended_with_us
 
 # A socket's path may have 107 bytes, and the scratch folder and Ray add 90 to this one's.
@@ -21,11 +21,10 @@ _LONGEST_TEMPORARY_FOLDER = 16
 def embedded_ray(cpus: int | None, **options: Any) -> Iterator[None]:
     import ray
 
-    require_loopback()
     usual = tempfile.gettempdir()
     parent = usual if len(os.fsencode(usual)) <= _LONGEST_TEMPORARY_FOLDER else "/tmp"
     scratch = tempfile.mkdtemp(prefix="typoscope-", dir=parent)
-    with ended_with_us(scratch) as watch:
+    with on_loopback(), ended_with_us(scratch) as watch:
         # Ray's logs go with the rest, unless the user has named a place for them.
         variables = {"RAY_TMPDIR": os.environ.get("RAY_TMPDIR") or scratch}
         others = set(psutil.Process().children(recursive=True))

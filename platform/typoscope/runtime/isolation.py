@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from typoscope.core.errors import TyposcopeError
-
 NO_REPORTING = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "disabled",
@@ -28,7 +26,7 @@ def ray_address() -> str:
 
 
 def confine_ray() -> None:
-    """Ray reads this setting as it is imported, and offers no way to change it afterwards."""
+    """Ray reads this setting as it is imported."""
     global _confined
     if "ray" not in sys.modules:
         if ray_address() == "local":
@@ -40,13 +38,20 @@ def is_confined() -> bool:
     return _confined
 
 
-def require_loopback() -> None:
-    if not _confined:
-        raise TyposcopeError(
-            "Ray was imported before typoscope.runtime, or while RAY_ADDRESS was set, so it would "
-            "listen beyond this machine. Restart Python and import typoscope.runtime first; or "
-            "start Ray yourself; or work without it (workers=0)."
-        )
+@contextmanager
+def on_loopback() -> Iterator[None]:
+    """For starting an embedded Ray, even if the caller imported Ray first."""
+    if _confined:
+        yield
+        return
+    from ray._private import ray_constants  # There is no public way left to set it.
+
+    before, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
+    try:
+        with environment(LOOPBACK_ONLY):
+            yield
+    finally:
+        ray_constants.ENABLE_RAY_CLUSTER = before
 
 
 def private_home(parent: Path, *, share_token: bool = False) -> dict[str, str]:

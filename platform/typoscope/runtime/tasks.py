@@ -63,6 +63,8 @@ def _streamed(
     context.enable_progress_bars = context.print_on_execution_start = False
     # By default Ray holds CPUs back for later operators, and there are none.
     context.op_resource_reservation_enabled = False
+    # By default Ray gives up if no task ends for half an hour, and a fit may take longer.
+    context.execution_no_progress_timeout_s = -1
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
     lasting = {"max_restarts": -1, "max_task_retries": -1, "scheduling_strategy": here}
     attempts: Any = ray.remote(_Attempts).options(num_cpus=0, **lasting).remote()
