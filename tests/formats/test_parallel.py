@@ -121,6 +121,10 @@ def test_blank_lines_and_ranges_keep_lines_in_step(write):
     assert parallel.ids == ("1", "4")
 
 
+def test_a_placeholder_is_as_good_as_blank():
+    assert read_parallel(["a", "b", "[?]"], ["A", "...", "C"]).texts == ("a",)
+
+
 def test_different_numbers_of_lines_are_both_named(write):
     with pytest.raises(TyposcopeError, match=r"a\.txt has 3 lines, but .*b\.txt has 2 lines"):
         read_parallel(write("a.txt", "a\nb\nc\n"), write("b.txt", "A\nB\n"))

@@ -29,3 +29,8 @@ class ParallelText:
             tuple(self.translations[pair] for pair in chosen),
             None if parsed is None else tuple(parsed[pair] for pair in chosen),
         )
+
+
+def has_words(segment: str) -> bool:
+    """A placeholder such as `...` or `?` has none, and is as good as blank."""
+    return any(map(str.isalnum, segment))

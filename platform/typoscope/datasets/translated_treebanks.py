@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from typoscope.core.parallel_text import ParallelText
+from typoscope.core.parallel_text import ParallelText, has_words
 from typoscope.formats.conllu_text import Sentence, conllu_sentences
 from typoscope.formats.documents import read_document
 from typoscope.formats.storage import Location
@@ -27,7 +27,7 @@ def treebank_translations(treebank: TreebankFiles) -> tuple[ParallelText, tuple[
         if not (english := sentence.english):
             originals = _texts_by_id(pud) if originals is None else originals
             english = originals.get(key, "")
-        if english and (text := sentence.text):
+        if has_words(english) and (text := sentence.text):
             numbers.append(number)
             ids.append(key)
             texts.append(text)

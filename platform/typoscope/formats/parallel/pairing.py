@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 
 from typoscope.core.errors import TyposcopeError, listing
-from typoscope.core.parallel_text import ParallelText
+from typoscope.core.parallel_text import ParallelText, has_words
 from typoscope.formats.parallel.lengths import pair_by_length
 from typoscope.formats.parallel.segments import Segment, Side, numbered
 from typoscope.formats.parallel.verses import same_chapter
@@ -114,7 +114,7 @@ def _passages(own: list[Segment], other: list[Segment]) -> list[_Passage]:
     passages: dict[str, _Passage] = defaultdict(lambda: ([], []))
     for side, segments in enumerate((own, other)):
         for number, segment in enumerate(segments):
-            if segment.text:
+            if has_words(segment.text):
                 passages[root(segment.keys[0])][side].append(number)
     return list(passages.values())
 

@@ -71,7 +71,7 @@ def _renumbered(segments: list[Segment]) -> list[Segment]:
 
 def _side(text: Text, *, translation: bool) -> Side:
     if isinstance(text, str | os.PathLike | Location):
-        return read_side(_files(text), display_name(text), translation=translation)
+        return read_side(text_files(text), display_name(text), translation=translation)
     name = "the translation" if translation else "the text"
     lines = list(text) if isinstance(text, Iterable) else None
     if lines is None or not all(isinstance(line, str) for line in lines):
@@ -82,7 +82,7 @@ def _side(text: Text, *, translation: bool) -> Side:
     return Side(name, numbered(lines), keyed=False)
 
 
-def _files(source: Address) -> Sequence[Address]:
+def text_files(source: Address) -> Sequence[Address]:
     if str(source) == "-" or not (folder := Location.of(source)).is_folder():
         return [source]
     files = [
