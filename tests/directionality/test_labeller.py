@@ -149,4 +149,4 @@ def test_a_labels_probability_is_its_accuracy_and_grows_with_the_examples():
     few, many = (calibration.probabilities("83A", [examples, 0]) for examples in (2, 40))
     assert 0.6 < few["OV"] < 0.9 < many["OV"]
     assert sum(many.values()) == pytest.approx(1)
-    assert calibration.likelihoods("83A", many)["OV"] == pytest.approx(many["OV"] / 0.4, rel=0.06)
+    assert calibration.priors["83A"][0] == pytest.approx(0.4, rel=0.06)

@@ -143,7 +143,10 @@ def test_a_model_that_does_not_exist_is_a_message(results, workspace, unseen, mo
 
 
 def test_the_hidden_layer_is_exported_as_word2vec_text(results, workspace, unseen, tmp_path):
-    header, *lines = typoscope("export", "hand-final", "--workspace", workspace).stdout.splitlines()
+    # Another job in this workspace has a run called hand-final too.
+    client = MlflowClient(uri := f"sqlite:///{workspace}/mlflow.db", uri)
+    final = client.get_model_version("paper-hand", "1").run_id
+    header, *lines = typoscope("export", final, "--workspace", workspace).stdout.splitlines()
     exported = {line.split()[0]: np.array(line.split()[1:], float) for line in lines}
     assert (header, sorted(exported)) == ("6 8", [A, B, C, D, E, F])
     predict(

@@ -4,7 +4,7 @@ Widths are in the angle arcsin √p, in which sampling error does not depend on 
 can reach 0 and 1.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -54,14 +54,34 @@ class Calibration(Settings):
         relations = dict(zip(names.tolist(), own.tolist(), strict=True))
         return cls(coefficients=shared.tolist(), relations=relations, scale=float(scale))
 
+    @classmethod
+    def cross_fit(cls, folds: Sequence[Evidence]) -> Self:
+        """With few languages, widths fit their own errors too well. Other folds' set the scale."""
+        import pandas as pd
+
+        whole, ratios = cls.fit(everything := pd.concat(folds)), []
+        if len(folds) < 2:
+            return whole
+        for number, rows in enumerate(folds):
+            others = cls.fit(pd.concat([*folds[:number], *folds[number + 1 :]]))
+            errors = abs(_angle(rows["right"]) - _angle(rows["predicted"]))
+            ratios.append(np.where(rows["attested"], errors / others._reach(rows), 0))
+        shares = everything["share"].to_numpy()
+        factor = np.quantile(
+            np.concatenate(ratios), COVERAGE, weights=shares, method="inverted_cdf"
+        )
+        return whole.model_copy(update={"scale": whole.scale * max(float(factor), 1)})
+
     def bounds(self, evidence: Evidence) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Low and high. A relation of which the corpus gives no sign could point either way."""
-        own = np.array([self.relations.get(name, 0) for name in evidence["relation"]])
-        reach = self.scale * _half_widths(np.array(self.coefficients), own, evidence)
-        reach = np.where(evidence["attested"], reach, np.pi)
+        reach = np.where(evidence["attested"], self._reach(evidence), np.pi)
         centre = np.asarray(_angle(evidence["predicted"]))
         low, high = (np.sin((centre + side * reach).clip(0, np.pi / 2)) ** 2 for side in (-1, 1))
         return low, high
+
+    def _reach(self, evidence: Evidence) -> NDArray[np.float64]:
+        own = np.array([self.relations.get(name, 0) for name in evidence["relation"]])
+        return self.scale * _half_widths(np.array(self.coefficients), own, evidence)
 
 
 def _angle(share: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.settings import Settings
-from typoscope.directionality.word_order import UNDOMINATED, VALUES
+from typoscope.directionality.word_order import MIN_EXAMPLES, UNDOMINATED, VALUES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +34,7 @@ class LabelCalibration(Settings):
     @classmethod
     def fit(cls, held_out: "pd.DataFrame") -> Self:
         """From rows of a `feature`, its orders' `counts`, its `truth` and the row's `weight`."""
-        from scipy.optimize import minimize
+        from scipy.optimize import approx_fprime, minimize
 
         examples, priors = {}, {}
         for feature, outcomes in OUTCOMES.items():
@@ -46,15 +46,23 @@ class LabelCalibration(Settings):
             priors[feature] = (totals / totals.sum()).tolist()
         ends = np.cumsum([len(_START), *map(len, OUTCOMES.values())])
 
-        def loss(parameters: Floats) -> float:
-            shared, *biases = np.split(parameters, ends[:-1])
+        def loss(shared: Floats, biases: list[Floats]) -> float:
             total = _SHARED_PRIOR * np.square(shared - _START).sum()
             for (counts, truth), bias in zip(examples.values(), biases, strict=True):
                 total += _BIAS_PRIOR * bias @ bias - (truth * _logs(shared, bias, counts)).sum()
             return float(total)
 
+        def with_gradient(parameters: Floats) -> tuple[float, Floats]:
+            shared, *biases = np.split(parameters, ends[:-1])
+            gradient = [approx_fprime(shared, loss, 1e-7, biases)]
+            for (counts, truth), bias in zip(examples.values(), biases, strict=True):
+                expected = truth.sum(axis=1) @ np.exp(_logs(shared, bias, counts))
+                gradient.append(2 * _BIAS_PRIOR * bias + expected - truth.sum(axis=0))
+            return loss(shared, biases), np.concatenate(gradient)
+
         start = np.concatenate([_START, np.zeros(ends[-1] - ends[0])])
-        found = minimize(loss, start, method="L-BFGS-B", bounds=[(-10, 10)] * len(start)).x
+        bounds = [(-10, 10)] * len(start)
+        found = minimize(with_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds).x
         shared, *biases = (part.tolist() for part in np.split(found, ends[:-1]))
         by_feature = dict(zip(OUTCOMES, biases, strict=True))
         return cls(coefficients=shared, biases=by_feature, priors=priors)
@@ -64,10 +72,16 @@ class LabelCalibration(Settings):
         logs = _logs(*parameters, np.array([counts], np.float64))[0]
         return dict(zip(OUTCOMES[feature], np.exp(logs).tolist(), strict=True))
 
-    def likelihoods(self, feature: str, probabilities: Mapping[str, float]) -> dict[str, float]:
-        """What the text alone says, p(value | text) / p(value), to join with another prior."""
-        priors = zip(OUTCOMES[feature], self.priors[feature], strict=True)
-        return {value: probabilities[value] / prior for value, prior in priors}
+
+def likeliest(feature: str, counts: NDArray[np.number], chances: Mapping[str, float]) -> str:
+    """Of the values that a text shows.
+
+    An even split is often the model's ignorance and not the language's freedom, so it is a finding
+    only if it has enough examples and is likelier than each order.
+    """
+    shown = [value for value, count in zip(VALUES[feature], counts, strict=True) if count > 0]
+    shown += [UNDOMINATED[feature]] if counts.sum() >= MIN_EXAMPLES else []
+    return max(shown, key=chances.__getitem__)
 
 
 def _logs(shared: Floats, biases: Floats, counts: Floats) -> Floats:

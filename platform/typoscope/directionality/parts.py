@@ -1,5 +1,7 @@
 """Ways to cut a text in two that might part two languages, judged by their pairs of tags."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -30,7 +32,7 @@ def change_point(bigrams: Counts, places: NDArray[np.int64]) -> NDArray[np.bool_
 
 def clusters(bigrams: Counts) -> NDArray[np.bool_]:
     """[sentences] One component of a mixture of two Markov chains, fitted by EM."""
-    shares: NDArray[np.floating]
+    shares: NDArray[Any]
     shares = np.random.default_rng(0).random((_STARTS, len(bigrams)), np.float32)
     for _ in range(_ITERATIONS):
         first, second = (_log_transitions(part @ bigrams) for part in (shares, 1 - shares))
@@ -54,6 +56,6 @@ def _log_likelihood(bigrams: Counts, splits: NDArray[np.bool_]) -> NDArray[np.fl
     return (parts * _log_transitions(parts)).sum(axis=(0, 2))
 
 
-def _log_transitions(counts: Counts) -> Counts:
+def _log_transitions(counts: NDArray[Any]) -> Counts:
     rows = counts.reshape(-1, SYMBOLS) + np.float32(_SMOOTHING)
     return np.log(rows / rows.sum(axis=1, keepdims=True)).reshape(counts.shape)

@@ -40,6 +40,12 @@ NAMES = {
     "89A": "Numeral and noun",
     "90A": "Relative clause and noun",
 }
+# Features that only words and their parts can show, and never tags or trees alone.
+MORPHOLOGY = {
+    "143A": "Negative morpheme and verb",
+    "26A": "Prefixing or suffixing",
+    "51A": "Position of case affixes",
+}
 # WALS's value for a language in which no order is dominant.
 UNDOMINATED = dict.fromkeys(VALUES, NO_DOMINANT_ORDER) | {"88A": "Mixed", "90A": "Mixed"}
 # What a word may be an example of. A verb stands for its clause. Stored models number their outputs

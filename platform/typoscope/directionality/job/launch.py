@@ -19,14 +19,14 @@ from typoscope.directionality.job.study import Study
 from typoscope.directionality.job.tables import summary_table
 from typoscope.galactic.synthesis import prepare_synthesis
 from typoscope.jobs.configurations import configurations
-from typoscope.jobs.launch import Launch, Outcome, Results
+from typoscope.jobs.launch import JobResults, Launch, Outcome
 from typoscope.jobs.trials import Trial
 from typoscope.runtime.tracking import Run
 
 
 def launch_directionality(
     job: DirectionalityJob, launch: Launch
-) -> Results[DirectionalityFindings]:
+) -> JobResults[DirectionalityFindings]:
     systems = job.systems.values()
     every = [model for system in systems for model in configurations(system.model, system.search)]
     longest = min(model.longest_read for model in every)

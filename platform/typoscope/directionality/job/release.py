@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
 from typoscope.core.corpus import Treebank
@@ -17,7 +16,7 @@ from typoscope.directionality.job.fits import ASSESSED, WORD_ORDER, Fit
 from typoscope.directionality.job.release_findings import ReleaseFindings
 from typoscope.directionality.job.release_report import model_card
 from typoscope.directionality.job.schema import DirectionalityJob
-from typoscope.directionality.label_probabilities import LabelCalibration
+from typoscope.directionality.label_probabilities import LabelCalibration, likeliest
 from typoscope.directionality.models import load_model, save_model
 from typoscope.directionality.release import KnownLanguage, Release, arc_shares
 from typoscope.directionality.word_order import VALUES
@@ -84,9 +83,13 @@ def _labels(orders: pd.DataFrame) -> LabelCalibration:
 
 
 def _with_probabilities(orders: pd.DataFrame, labels: LabelCalibration) -> pd.DataFrame:
-    cells = zip(orders["feature"], orders["counts"], orders["predicted"], strict=True)
-    chances = [labels.probabilities(feature, counts).get(said) for feature, counts, said in cells]
-    return orders.assign(probability=np.array(chances, float))
+    """The labels as `predict` would give them."""
+    given, answers = orders.dropna(subset="predicted"), []
+    for feature, counts in zip(given["feature"], given["counts"], strict=True):
+        chances = labels.probabilities(feature, counts)
+        answers.append((value := likeliest(feature, counts, chances), chances[value]))
+    rated = pd.DataFrame(answers, given.index, ["predicted", "probability"])
+    return orders.drop(columns="predicted").join(rated.astype({"probability": float}))
 
 
 def _with_bounds(table: pd.DataFrame, calibration: Calibration) -> pd.DataFrame:

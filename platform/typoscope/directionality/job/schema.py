@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
+    AliasChoices,
     BeforeValidator,
     Field,
     NonNegativeInt,
@@ -91,7 +92,7 @@ class DirectionalityJob(Job):
     folds: Annotated[Folds, _LISTED] = ()
     """Training languages, in the groups that cross-validation holds out in turn."""
     fold_rule: Annotated[FoldRule | None, _RULE] = Field(
-        None, validation_alias="folds", exclude=True
+        None, validation_alias=AliasChoices("folds"), exclude=True
     )
     """Until `prepared` applies it, `folds` is empty."""
     train: tuple[Code, ...] = ()

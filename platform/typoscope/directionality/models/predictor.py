@@ -1,7 +1,7 @@
 """What every directionality model offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from typoscope.core.corpus import Corpus, Treebank
 from typoscope.core.settings import Settings
-from typoscope.directionality.gold import Labels
+from typoscope.directionality.gold import Directions, Labels
 from typoscope.directionality.release import Release
 from typoscope.directionality.settings import ModelSettings
 from typoscope.directionality.training_set import TrainingSet
@@ -34,6 +34,16 @@ class Vocabulary(Settings):
         targets = training.targets
         shares = targets.shares.mean(axis=0).tolist()
         return cls(labels=training.labels, relations=targets.relations, shares=shares)
+
+    @classmethod
+    def counted(cls, treebanks: Iterable[Treebank]) -> Self:
+        """The universal relations of some treebanks."""
+        counts = [Directions.count(treebank, "universal") for treebank in treebanks]
+        relations = sorted({name for counted in counts for name in counted.relations})
+        aligned = [counted.over(relations) for counted in counts]
+        totals = np.sum([counted.totals[0] for counted in aligned], axis=0)
+        shares = (totals / totals.sum()).tolist()
+        return cls(labels="universal", relations=aligned[0].relations, shares=shares)
 
 
 class Predictor(ABC, Generic[SettingsT]):

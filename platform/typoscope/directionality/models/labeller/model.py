@@ -10,7 +10,11 @@ from numpy.typing import NDArray
 from typoscope.core.corpus import Corpus, Treebank
 from typoscope.directionality.metrics import EPSILON
 from typoscope.directionality.models.labeller.network import Network
-from typoscope.directionality.models.labeller.output import LabellerOutput, fewest_examples
+from typoscope.directionality.models.labeller.output import (
+    SIGHTING,
+    LabellerOutput,
+    fewest_examples,
+)
 from typoscope.directionality.models.labeller.sample import Sample
 from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.models.labeller.statistics import Texts, features
@@ -93,6 +97,7 @@ class Labeller(Predictor[LabellerSettings]):
             inner_arcs=tally.inner_arcs,
             attested=(tally.signs >= fewest_examples(text.words)) & ~untrained & ordered,
             patterns=tally.patterns,
+            sightings=np.concatenate(tally.sightings),
             vector=np.mean(vectors, axis=0),
         )
 
@@ -109,6 +114,7 @@ class _Tally:
         self.arcs, self.inner_arcs = np.full((2, relations, 2), _TINY)
         self.signs, self.uncertainty = np.zeros((2, relations))
         self.patterns = np.full(len(PATTERNS), _TINY)
+        self.sightings = [np.empty(0, SIGHTING)]
 
     def add(self, part: Sample, arcs: NDArray[np.float32], patterns: NDArray[np.float32]) -> None:
         """From [words, 2 * relations] and [words, PATTERNS]."""
@@ -122,6 +128,10 @@ class _Tally:
         self.signs += copies @ (left + right >= _LIKELY)
         self.uncertainty += copies @ (4 * left * right / (left + right + _TINY))
         self.patterns[: patterns.shape[1]] += inner @ patterns  # A model may know only the first.
+        words, shown = np.nonzero(inner[:, None] * patterns >= _LIKELY)
+        sentences = part.text.sentence_of_word()[words]
+        columns = part.origins[sentences], words - part.text.starts[sentences], shown
+        self.sightings.append(np.rec.fromarrays([*columns, patterns[words, shown]], dtype=SIGHTING))
 
 
 def _softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:

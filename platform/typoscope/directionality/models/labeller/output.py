@@ -16,6 +16,11 @@ from typoscope.directionality.word_order import (
     word_order,
 )
 
+# A word that may show one of the PATTERNS: its sentence in the corpus, and its place there.
+SIGHTING = np.dtype(
+    [("sentence", np.int32), ("word", np.int32), ("pattern", np.uint8), ("probability", np.float32)]
+)
+
 
 @dataclass(frozen=True, eq=False)
 class LabellerOutput:
@@ -31,6 +36,7 @@ class LabellerOutput:
     inner_arcs: NDArray[np.float64]  # [relations, left | right], without final punctuation
     attested: NDArray[np.bool_]  # whether enough words may well have the relation
     patterns: NDArray[np.float64]  # [PATTERNS], expected counts
+    sightings: NDArray[np.void]  # SIGHTINGs
     vector: NDArray[np.float32]  # [units]
 
     @property
