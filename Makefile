@@ -37,6 +37,9 @@ test-wheel: install
 	cd "$$place"; export PYTHONPATH="$$place/site" TYPOSCOPE_OFFLINE=1; \
 	$(CURDIR)/$(BIN)/python -c "import typoscope; assert '/site/' in typoscope.__file__"; \
 	site/bin/typoscope predict $(CURDIR)/examples/turkish.txt --plot order.png | grep SOV; \
+	site/bin/typoscope predict $(CURDIR)/examples/translation/turkish.txt \
+		--translation $(CURDIR)/examples/translation/english.txt | grep SOV; \
+	site/bin/typoscope predict $(CURDIR)/examples/glossed.txt | grep SOV; \
 	site/bin/typoscope run quickstart --set 'then=[]' --set systems.hand.search=null
 
 test-cluster: install .tools/installed
@@ -54,10 +57,13 @@ lint: install
 benchmarks: install
 	for name in commands featurize scaling search training; do $(BIN)/python benchmarks/$$name.py || exit; done
 
-# Train the model that ships in the package.
+# Train the models that ship in the package. Each job uses those before it.
 model: install
-	$(BIN)/typoscope run directionality-release --out workspace/results/directionality-release
-	cp workspace/results/directionality-release/model/* platform/typoscope/model/
+	set -e; for job in directionality-release:. english-analyser:english text-release:text; do \
+		$(BIN)/typoscope run $${job%:*} --out workspace/results/$${job%:*}; \
+		cp workspace/results/$${job%:*}/model/* platform/typoscope/model/$${job#*:}; done
+	$(BIN)/typoscope run atlas --set 'atlas=[sib-200, udhr]' --out workspace/results/atlas
+	cp workspace/results/atlas/atlas.parquet platform/typoscope/model/
 
 # A Ray head for `ray job submit`, on loopback only.
 head: install

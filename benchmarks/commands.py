@@ -31,7 +31,7 @@ TEN = ["de", "fr", "ja", "tr", "sw", "eu", "fo", "vi", "ta", "lim"]
 
 
 def row(name, command, *arguments, **options):
-    flags = [f"--{key}={value}" for key, value in options.items()]
+    flags = [f"--{key}" + f"={value}" * (value is not True) for key, value in options.items()]
     seconds, memory = best_of(*TYPOSCOPE, *command.split(), *arguments, *flags)
     function = getattr(typoscope, {"data list": "list_data"}.get(command, command))
 
@@ -69,6 +69,17 @@ def corpora(scratch):
     print_row("the conllu library", "only parsing 1.5 million words", *peer)
     (file := scratch / "tags.txt").write_text(tags * 7)
     row("10 million words, a sentence a line", "predict", file)
+
+
+def untagged(scratch):
+    sib, bibles = Path(data_set("sib-200")) / "data/annotated", Path(data_set("bible-corpus"))
+    for code in ("tur_Latn", "tha_Thai"):
+        row(f"1,004 pairs, {code}", "predict", sib / code, translation=sib / "eng_Latn")
+    english, zulu = (next(bibles.glob(f"bibles/{n}*")) for n in ("English-WEB", "Zulu"))
+    row("a New Testament", "predict", zulu, translation=english)
+    row("plain text, 1,004 sentences", "predict", sib / "tur_Latn", raw=True)
+    row("plain text, a New Testament", "predict", zulu, raw=True)
+    row("glosses, 25 sentences", "predict", Path(__file__).parents[1] / "examples/glossed.txt")
 
 
 def synthesis(scratch):
@@ -120,7 +131,7 @@ def launches(scratch):
 def main():
     print_row("--help", *best_of(*TYPOSCOPE, "--help"))
     row("", "data list")
-    for group in (corpora, synthesis, typology, workspace_commands, launches):
+    for group in (corpora, untagged, synthesis, typology, workspace_commands, launches):
         if sys.argv[1:] and group.__name__ not in sys.argv[1:]:
             continue
         with tempfile.TemporaryDirectory() as scratch:

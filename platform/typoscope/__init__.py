@@ -15,6 +15,7 @@ __all__ = [
     "Cleaning",
     "DataSetEntry",
     "Difference",
+    "Example",
     "FamilyResult",
     "FeatureResult",
     "Featurized",
@@ -43,6 +44,7 @@ __all__ = [
     "measure",
     "predict",
     "probe",
+    "read_atlas",
     "run",
     "synthesize",
     "ui",
@@ -63,7 +65,9 @@ if TYPE_CHECKING:
     from typoscope.imputation.results import AttestedValue, Imputation, PredictedValue
     from typoscope.jobs.launch import JobResults
     from typoscope.jobs.run import run
+    from typoscope.prediction.atlas.table import read_atlas
     from typoscope.prediction.predict import predict
+    from typoscope.prediction.quoting import Example
     from typoscope.prediction.results import (
         Neighbour,
         PredictedFeature,
@@ -81,6 +85,7 @@ _MODULES = {
     "Cleaning": "runtime.cleaning",
     "DataSetEntry": "datasets.listing",
     "Difference": "probing.scores",
+    "Example": "prediction.quoting",
     "FamilyResult": "probing.results",
     "FeatureResult": "probing.results",
     "Featurized": "directionality.store.filling",
@@ -108,6 +113,7 @@ _MODULES = {
     "measure": "directionality.measure",
     "predict": "prediction.predict",
     "probe": "probing.probe",
+    "read_atlas": "prediction.atlas.table",
     "run": "jobs.run",
     "synthesize": "galactic.synthesize",
     "ui": "runtime.ui",

@@ -46,7 +46,7 @@ def test_names_stay_text_in_tables_and_spreadsheets(tmp_path):
         ("measure missing.conllu", "missing.conllu: no such file"),
         ("synthesize en~fr --treebanks .", "is not a language's name"),
         ("featurize --treebanks . --out store", "no CoNLL-U files"),
-        ("run nothing", "one of directionality"),
+        ("run nothing", "one of atlas, directionality"),
         ("run directionality --data .", "ud-treebanks-v1.2.tgz and unpack it"),
         ("data fetch ud-9", "Choose from ud-1.2"),
         ("ui", "has no runs yet"),

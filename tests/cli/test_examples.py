@@ -51,6 +51,7 @@ def folder(cut_down_data, data_set, cluster, tmp_path_factory):
     for name in (f"{code}@{kind}.orm" for code in ("en", "fr", "hi") for kind in "NV"):
         (data / "gd-orderings" / name).write_text("BI_det_@ 1.5\n")
     (folder / "examples").symlink_to(ROOT / "examples")
+    shutil.copytree(ROOT / "examples/translation", folder, dirs_exist_ok=True)
     for name in ("UD_Irish-IDT/ga-ud-train.conllu", "tagged.conllu", "en_ewt-ud-dev.conllu"):
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copy(data / "ud-1.2/en-ud-train.conllu", folder / name)

@@ -30,7 +30,7 @@ def turkish():
 
 
 def test_turkish_which_the_model_never_saw_is_head_final(turkish):
-    assert list(turkish.word_order.values()) == [
+    assert list(turkish.word_order.values())[:6] == [
         *("SOV", "SV", "OV", "Postpositions", "Genitive-Noun", "Adjective-Noun")
     ]
     assert {"Kazakh", "Uyghur"} <= {each.language for each in turkish.nearest}
@@ -144,8 +144,9 @@ def test_the_command_prints_json_csv_and_a_plot_with_names_kept_as_text(turkish,
 
 
 def test_the_readme_shows_what_the_command_prints():
-    shown = (ROOT / "README.md").read_text().split("$ typoscope predict examples/turkish.txt\n")[1]
-    printed = typoscope("predict", "examples/turkish.txt", cwd=ROOT).stdout.splitlines()
+    command = "predict turkish.txt --translation english.txt"
+    shown = (ROOT / "README.md").read_text().split(f"$ typoscope {command}\n")[1]
+    printed = typoscope(*command.split(), cwd=ROOT / "examples/translation").stdout.splitlines()
     lines = shown.partition("```")[0].splitlines()
     assert len(lines) > 10
     assert set(lines) - {"…"} <= {line.rstrip() for line in printed}

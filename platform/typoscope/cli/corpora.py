@@ -17,12 +17,28 @@ Subtypes = Annotated[bool, typer.Option("--subtypes", help="Keep nmod:poss apart
 
 def predict(
     corpora: Corpora,
+    translation: Annotated[
+        str | None,
+        typer.Option(metavar="ENGLISH", help="The corpora are untagged, and this translates them."),
+    ] = None,
+    raw: Annotated[bool, typer.Option("--raw", help="The corpora are plain text alone.")] = False,
+    tag_map: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A universal tag for each of your own word classes."),
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="ID", help="Which language of a CLDF data set to read.")
+    ] = None,
     model: Annotated[
         str | None,
         typer.Option(
             metavar="PATH|URI",
             help="A model's folder, or its MLflow address. [default: the one that is built in]",
         ),
+    ] = None,
+    code: Annotated[
+        str | None,
+        typer.Option(metavar="FILE|MODULE|stored", help="The code of a --model of your own."),
     ] = None,
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw a .png, .svg or .pdf picture.")
@@ -39,16 +55,23 @@ def predict(
     as_json: output.AsJson = False,
     as_csv: output.AsCsv = False,
 ) -> None:
-    """Predict word order from part-of-speech tags alone.
+    """Predict word order from a translation, glosses, tags or plain text.
 
-    Example: typoscope predict tagged.conllu --plot order.png
+    Tagged and glossed text are recognised by their content.
+
+    Example: typoscope predict turkish.txt --translation english.txt
     """
     from typoscope.prediction.tables import prediction_records, prediction_tables
 
     output.check_one_format(as_json, as_csv)
     predictions = typoscope.predict(
         *corpora,
+        translation=translation,
+        raw=raw,
+        tag_map=tag_map,
+        language=language,
         model=model,
+        code=code,
         subtypes=subtypes,
         nearest=nearest,
         plot=plot,
@@ -56,7 +79,7 @@ def predict(
         workspace=workspace,
     )
     if as_json:
-        return output.print_json([asdict(each) for each in predictions])
+        return output.print_json([asdict(prediction) for prediction in predictions])
     if as_csv:
         return output.print_csv(prediction_records(predictions))
     return output.print_tables(prediction_tables(predictions))
@@ -78,21 +101,20 @@ def measure(
     output.check_one_format(as_json, as_csv)
     measurements = typoscope.measure(*corpora, subtypes=subtypes)
     if as_json:
-        return output.print_json([asdict(each) for each in measurements])
+        return output.print_json([asdict(measurement) for measurement in measurements])
     if as_csv:
-        rows = [
-            (each.corpus, name, relation.right, relation.count)
-            for each in measurements
-            for name, relation in each.relations.items()
-        ]
+        rows = [tuple(record.values()) for record in measurements.records()]
         return output.print_csv(Table("", ("corpus", "relation", "right", "count"), rows))
     tables = []
-    for each in measurements:
-        title = f"{each.corpus}: {each.sentences:,} sentences, {each.words:,} words"
-        counted = [(name, found.right, found.count) for name, found in each.relations.items()]
+    for measurement in measurements:
+        title = f"{measurement.sentences:,} sentences, {measurement.words:,} words"
+        title = f"{measurement.corpus}: {title}"
+        counted = [
+            (name, found.right, found.count) for name, found in measurement.relations.items()
+        ]
         tables.append(Table(title, ("relation", "right", "count"), counted, RIGHT, decimals=2))
         if orders := [
-            (feature, NAMES[feature], value) for feature, value in each.word_order.items()
+            (feature, NAMES[feature], value) for feature, value in measurement.word_order.items()
         ]:
             tables.append(Table("Word order", ("WALS", "order of", "value"), orders))
     return output.print_tables(tables)

@@ -126,7 +126,8 @@ class Treebank(Corpus):
     def digest(self) -> str:
         """A hash of the tags and trees, whatever files they were read from."""
         digest = hashlib.sha256("\t".join(self.relation_names).encode())
-        for array in (self.starts, self.tags, self.heads, self.relations, *self._lexical):
+        arrays: list[Any] = [self.starts, self.tags, self.heads, self.relations, *self._lexical]
+        for array in arrays:
             digest.update(b"" if array is None else array.tobytes())
         return digest.hexdigest()
 
@@ -172,5 +173,6 @@ def not_universal(tags: Sequence[str]) -> str:
     found = "no tags (only _)" if list(tags) == ["_"] else f"the tags {listing(tags)}"
     return (
         f"found {found}, but typoscope needs universal part-of-speech tags such as NOUN, VERB and "
-        "ADP. Get them from a tagger trained on Universal Dependencies (UDPipe, Stanza, spaCy)."
+        "ADP. Get them from a tagger trained on Universal Dependencies (UDPipe, Stanza, spaCy), "
+        "or translate your own with --tag-map. For text with no tags, use --translation or --raw."
     )

@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass, replace
 from importlib import metadata
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Generic, Literal, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, SupportsIndex, TypeAlias, TypeVar, cast
 
 from pydantic import GetJsonSchemaHandler, ValidationError, create_model
 from pydantic_core import CoreSchema, PydanticCustomError, PydanticKnownError, core_schema
@@ -164,7 +164,7 @@ class Registry(Generic[PluggableT]):
                 "kind": (Literal[code.name], code.name),
                 _DIGEST: (Literal[code.digest], code.digest),
             }
-            settings_class: Any = create_model(base.__name__, __base__=base, **fixed)
+            settings_class = cast(Any, create_model(base.__name__, __base__=base, **fixed))
             settings_class.registry, settings_class.user_code = self, code
             _LOADED[key] = settings_class
         return _LOADED[key]

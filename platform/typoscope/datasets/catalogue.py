@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -182,12 +181,3 @@ def data_folder(folder: "Address | None" = None) -> Location:
 def is_present(name: str, *, data: "Address | None" = None) -> bool:
     folder = data_folder(data) / name
     return bool(folder.files(recursive=True)) and not (folder / INCOMPLETE).exists()
-
-
-def list_data(*, data: "Address | None" = None) -> list[dict[str, Any]]:
-    """Each data set's description, its folder, and whether it is present."""
-    return [
-        {key: getattr(entry, key) for key in ("name", "title", "version", "licence", "source")}
-        | {"folder": str(data_folder(data) / name), "present": is_present(name, data=data)}
-        for name, entry in CATALOGUE.items()
-    ]

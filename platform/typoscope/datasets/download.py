@@ -34,7 +34,12 @@ def is_offline() -> bool:
 
 
 def fetch(name: str, *, data: "Address | None" = None) -> Location:
-    """The folder of a data set, which is downloaded if it is missing."""
+    """The folder of a data set, which is downloaded if it is missing.
+
+    Args:
+        name: One that `list_data` shows.
+        data: The folder of data sets. By default TYPOSCOPE_DATA, or else the user's cache.
+    """
     wanted, folder = data_set(name), data_folder(data) / name
     if is_present(name, data=data):
         return folder

@@ -1,7 +1,7 @@
 """The data sets that typoscope can fetch, and which of them are at hand."""
 
 from typoscope.core.results import Record, Result, Results
-from typoscope.datasets import catalogue
+from typoscope.datasets.catalogue import CATALOGUE, data_folder, is_present
 from typoscope.formats.storage import Address
 
 
@@ -21,4 +21,11 @@ def list_data(*, data: "Address | None" = None) -> Results[DataSetEntry]:
     Args:
         data: The folder of data sets. By default TYPOSCOPE_DATA, or else the user's cache.
     """
-    return Results(map(DataSetEntry, catalogue.list_data(data=data)))
+    return Results(
+        DataSetEntry(
+            {key: getattr(entry, key) for key in ("name", "title", "version", "licence", "source")},
+            folder=str(data_folder(data) / name),
+            present=is_present(name, data=data),
+        )
+        for name, entry in CATALOGUE.items()
+    )

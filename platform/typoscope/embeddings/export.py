@@ -9,11 +9,11 @@ from typoscope.runtime.recorded import recorded_runs
 from typoscope.runtime.tracking import BEST_STEP
 
 if TYPE_CHECKING:
-    from typoscope.jobs.launch import Results
+    from typoscope.jobs.launch import JobResults
 
 
 def export(
-    run: "str | Results", *, step: int | None = None, workspace: "Address | None" = None
+    run: "str | JobResults", *, step: int | None = None, workspace: "Address | None" = None
 ) -> LanguageVectors:
     """A run's language vectors, which `probe` takes and `to_frame()` turns into a data frame.
 

@@ -114,15 +114,12 @@ def _prediction(corpus: "Address | CorpusObject | Prediction") -> "Prediction":
 
 def _observe(prediction: "Prediction", wals: Typology) -> dict[int, Observation]:
     from typoscope.directionality.label_probabilities import OTHER
-    from typoscope.directionality.models import load_model
 
-    release = load_model().release
-    assert release is not None
-    assert release.labels is not None
     observed = {}
     for column, feature in enumerate(wals.features):
         if found := prediction.features.get(feature.id):
-            ratios = release.labels.likelihoods(feature.id, found.probabilities)
+            # What the text alone says, p(value | text) / p(value), to join with another prior.
+            ratios = {name: p / found.priors[name] for name, p in found.probabilities.items()}
             observed[column] = Observation(
                 {number: ratios.get(name, ratios[OTHER]) for number, name in feature.values}
             )

@@ -20,6 +20,8 @@ _FOLDERS = {
     "impute": "imputation.job",
     "areas": "embeddings.profiles.job",
     "english": "text.english.job",
+    "evidence": "prediction.job",
+    "atlas": "prediction.atlas",
     "systems": "directionality.job",
 }
 

@@ -45,7 +45,7 @@ class Outcome(Generic[FindingsT]):
 
 
 @dataclass(frozen=True, repr=False)
-class Results(Result, Generic[FindingsT]):
+class JobResults(Result, Generic[FindingsT]):
     """A finished job. `to_frame()` gives the first table of its summary."""
 
     job: Job
@@ -54,7 +54,7 @@ class Results(Result, Generic[FindingsT]):
     workspace: Location
     folder: Location  # holds results.json, report.html, the tables and the main model
     document: dict[str, Any]  # the content of results.json
-    following: list["Results[Findings]"] = field(default_factory=list)  # of the jobs in `then`
+    following: list["JobResults[Findings]"] = field(default_factory=list)  # of the jobs in `then`
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -67,9 +67,6 @@ class Results(Result, Generic[FindingsT]):
     def _summary(self) -> str:
         first = list(self.metrics.items())[:_METRICS_SHOWN]
         return f"of {self.job.name}: " + ", ".join(f"{name} {value:.3f}" for name, value in first)
-
-
-JobResults = Results  # its public name, since `typoscope.Results` is a list of any results
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +94,7 @@ class Launch:
 
     def record(
         self, data: Mapping[str, Any], work: Callable[[Run], Outcome[FindingsT]]
-    ) -> Results[FindingsT]:
+    ) -> JobResults[FindingsT]:
         """Do the work under a parent run, which the same job, source code and data would reuse."""
         job, versions = self.job.model_dump(mode="json"), {"code": code_versions(), "data": data}
         key = fingerprint(json.dumps(job), versions)  # As text, since the order of systems counts.
@@ -129,7 +126,7 @@ class Launch:
                 run.describe(table.winner() for table in tables if isinstance(table, SearchTable))
                 for name, content in pages.items():
                     run.log_file(name, content)
-        return Results(
+        return JobResults(
             self.job,
             outcome.findings,
             outcome.summary,

@@ -25,7 +25,7 @@ from typoscope.reporting.tables import Table
 from typoscope.runtime.workspace import STORED_WORK, Workspace
 
 if TYPE_CHECKING:
-    from typoscope.jobs.launch import Results
+    from typoscope.jobs.launch import JobResults
 
 _FORMAT = "typoscope-receipt/1"
 
@@ -82,7 +82,7 @@ class Receipt:
                 ]
         return None
 
-    def issue(self, run: Callable[[], "Results"]) -> list[Summary]:
+    def issue(self, run: Callable[[], "JobResults"]) -> list[Summary]:
         """Run the job, and keep a receipt unless something changed under it."""
         with observing((seen := _Seen()).notice):
             first = run()
@@ -97,7 +97,7 @@ class Receipt:
                 self._file.write(json.dumps(kept, default=lambda number: number.item()).encode())
         return summaries
 
-    def _final_states(self, seen: "_Seen", launches: Sequence["Results"]) -> list | None:
+    def _final_states(self, seen: "_Seen", launches: Sequence["JobResults"]) -> list | None:
         from typoscope.runtime.tracking import is_intact
 
         root, states = self._workspace, {}

@@ -10,7 +10,7 @@ from typoscope.formats.outputs import OutputFolder, noting_inputs
 from typoscope.formats.storage import Address, Location
 from typoscope.jobs.files import load_job
 from typoscope.jobs.kinds import kind_of
-from typoscope.jobs.launch import Launch, Results
+from typoscope.jobs.launch import JobResults, Launch
 from typoscope.jobs.results_folder import results_folder, results_place
 from typoscope.jobs.schema import ARTIFICIAL, Job
 from typoscope.runtime.cluster import Cluster
@@ -30,7 +30,7 @@ def run(
     workspace: "Address | None" = None,
     data: "Address | None" = None,
     workers: int | None = None,
-) -> Results:
+) -> JobResults:
     """Run a job, given by name or path. Running it again does only what is left to do.
 
     Each of the `overrides` is `dotted.key=value`. They apply to this job, and not to those that it
@@ -67,7 +67,7 @@ def _launch(
     workspace: Workspace,
     data: "Address | None",
     outputs: Sequence[OutputFolder],
-) -> Results:
+) -> JobResults:
     recipe = resolve_name(kind_of(type(job).model_fields).launch)
     try:
         job = job.prepared(workspace, data)

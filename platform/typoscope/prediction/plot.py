@@ -6,13 +6,13 @@ import re
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from matplotlib.figure import Figure
 
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.formats.outputs import OutputFile
 from typoscope.formats.storage import Location, legible
+from typoscope.prediction.results import Prediction
 from typoscope.prediction.tables import relation_order, short_names
 
 _FORMATS = (".png", ".svg", ".pdf")
@@ -37,13 +37,13 @@ def plot_output(file: Location, corpora: int) -> OutputFile:
     return output
 
 
-def draw_predictions(predictions: Sequence[Any], file: Location) -> None:
+def draw_predictions(predictions: Sequence[Prediction], file: Location) -> None:
     """A row for each relation that some corpus shows, with each corpus's estimate and interval."""
     output = plot_output(file, len(predictions))
     names = [
         name
         for name in relation_order(predictions)
-        if any(each.relations[name].attested is not False for each in predictions)
+        if any(prediction.relations[name].attested is not False for prediction in predictions)
     ]
     height = 1.3 + len(names) * (0.16 + 0.06 * len(predictions))
     figure = Figure(figsize=(7, height), layout="constrained")
@@ -55,13 +55,13 @@ def draw_predictions(predictions: Sequence[Any], file: Location) -> None:
     for row in range(0, len(names), 2):
         axes.axhspan(row - 0.5, row + 0.5, color="0.95", linewidth=0, zorder=0)
     dots = []
-    for number, each in enumerate(predictions):
+    for number, prediction in enumerate(predictions):
         shift, colour = 0.8 * ((number + 0.5) / len(predictions) - 0.5), f"C{number}"
-        found = enumerate(each.relations[name] for name in names)
+        found = enumerate(prediction.relations[name] for name in names)
         shown = {row + shift: r for row, r in found if r.attested is not False}
         dots.append(axes.scatter([r.right for r in shown.values()], list(shown), 20, color=colour))
         for place, relation in shown.items():
-            if relation.low is not None:
+            if relation.low is not None and relation.high is not None:
                 axes.hlines(place, relation.low, relation.high, colour, alpha=0.45, linewidth=2)
     labels = list(map(legible, short_names(predictions)))
     legend = figure.legend(dots, labels, loc="outside upper center", frameon=False, ncols=2)

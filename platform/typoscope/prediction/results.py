@@ -1,30 +1,20 @@
-"""What a model says of one corpus: its directionalities, word order and nearest languages."""
+"""What `predict` says of one corpus."""
 
-import logging
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
+import typoscope
+from typoscope.core.results import Record, Result
+from typoscope.directionality.models.labeller.disagreement import Part
+from typoscope.directionality.word_order import MORPHOLOGY, NAMES
+from typoscope.formats.model_files import Arrays
+from typoscope.prediction.quoting import Example
 
-from typoscope.core.corpus import Corpus
-from typoscope.core.errors import listing
-from typoscope.core.tags import universal_relation
-from typoscope.directionality.gold import UNKNOWN
-from typoscope.directionality.models.labeller.disagreement import Part, disagreeing_parts
-from typoscope.directionality.models.labeller.model import Labeller
-from typoscope.directionality.models.labeller.output import LabellerOutput
-from typoscope.directionality.models.labeller.sample import Sample
-from typoscope.directionality.models.predictor import Predictor
-from typoscope.directionality.release import Release
-from typoscope.directionality.settings import longest_read
-from typoscope.directionality.sizes import MIN_SENTENCES, require_evidence
-from typoscope.directionality.word_order import VALUES
-
-logger = logging.getLogger(__name__)
-
-_NOTABLE_SHARE = 0.2
+EvidenceKind = Literal["tags", "translation", "glosses", "raw"]
+FEATURES = NAMES | MORPHOLOGY
 
 
 @dataclass(frozen=True)
@@ -44,18 +34,24 @@ class PredictedFeature:
     counts: dict[str, float]  # the expected number of examples of each order
     probability: float | None = None  # that the label is the language's value
     probabilities: dict[str, float] = field(default_factory=dict)  # of every value
+    priors: dict[str, float] = field(default_factory=dict)  # of every value, before any text
+    examples: list[Example] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Neighbour:
+    """A language with a treebank, whose word order is like the corpus's."""
+
     language: str
     treebank: str
     family: str
     distance: float  # the share of arcs that differ in relation or side
 
 
-@dataclass(frozen=True)
-class Prediction:
+@dataclass(frozen=True, repr=False)
+class Prediction(Result):
+    """The word order of one corpus. `to_frame()` has a row for each relation."""
+
     corpus: str
     sentences: int
     words: int
@@ -64,100 +60,32 @@ class Prediction:
     nearest: list[Neighbour] = field(default_factory=list)
     features: dict[str, PredictedFeature] = field(default_factory=dict)  # those of `word_order`
     disagreeing_parts: list[Part] = field(default_factory=list)
+    evidence: EvidenceKind = "tags"
+    model_version: str = ""
 
-
-def describe(
-    model: Predictor, name: str, text: Corpus, *, subtypes: bool = False, nearest: int = 5
-) -> Prediction:
-    require_evidence(text, name, longest_read(model.settings))
-    longest = longest_read(model.settings)
-    if (skipped := text.lengths[text.lengths > longest].sum() / text.words) > _NOTABLE_SHARE:
-        message = "%s: %.0f%% of the words are in sentences of over %d words, which are not read."
-        logger.warning(message, name, 100 * skipped, longest)
-    size = name, text.sentences, text.words
-    if not isinstance(model, Labeller):
-        shares = np.array(model.vocabulary.shares)
-        return Prediction(*size, _bare(model, model.predict([text])[0], shares, subtypes))
-    output = model.read_sample(sample := Sample.of(text))
-    parts = disagreeing_parts(model, sample, output) if output.ordered else []
-    _explain(name, sample, output, parts)
-    # Of a mixture, only what holds in both parts is true of anything.
-    orders = {
-        feature: value
-        for feature, value in output.word_order.items()
-        if all(part.word_order.get(feature) == value for part in parts)
-    }
-    features = {feature: _feature(model.release, output, feature) for feature in orders}
-    if model.release is None:
-        relations, neighbours = _bare(model, output.right, output.counts, subtypes), []
-    else:
-        relations = _bounded(model.release, output)
-        one_language = output.ordered and not parts
-        neighbours = _nearest(model.release, output)[: max(nearest, 0)] if one_language else []
-    return Prediction(*size, relations, orders, neighbours, features, parts)
-
-
-def _explain(name: str, sample: Sample, output: LabellerOutput, parts: Sequence[Part]) -> None:
-    if (different := sample.text.sentences) < MIN_SENTENCES:
-        message = "%s shows no word order: that takes %d different sentences, and it has %d."
-        logger.warning(message, name, MIN_SENTENCES, different)
-    elif not output.ordered:
-        logger.warning(
-            "%s shows no word order: its tags cannot be told from the same tags shuffled. Give "
-            "more text, and check that the words stand in their own order.",
-            name,
-        )
-    elif parts:
-        first, second = (part.word_order for part in parts)
-        differing = [feature for feature in VALUES if first.get(feature) != second.get(feature)]
-        descriptions = [
-            f"{part.share:.0%} of its sentences (such as numbers {listing(part.examples)}) show "
-            + (listing(filter(None, map(part.word_order.get, differing))) or "none of that")
-            for part in parts
+    def records(self) -> list[Record]:
+        """Each repeats what is known of the whole corpus."""
+        labels: Record = {feature: self.word_order.get(feature) for feature in FEATURES}
+        whole: Record = {feature: labels.pop(feature) for feature in list(FEATURES)[:6]}
+        whole |= {"nearest": "; ".join(known.language for known in self.nearest), **labels}
+        for feature in FEATURES:
+            whole[f"{feature}_probability"] = getattr(
+                self.features.get(feature), "probability", None
+            )
+        whole |= {"evidence": self.evidence, "model_version": self.model_version}
+        return [
+            {"corpus": self.corpus, "relation": name, **asdict(relation), **whole}
+            for name, relation in self.relations.items()
         ]
-        logger.warning(
-            "The parts of %s disagree: %s, but %s. It may hold two languages; give each as a "
-            "corpus of its own. Only the labels on which the parts agree are given.",
-            name,
-            *descriptions,
-        )
+
+    def _summary(self) -> str:
+        order = f", {self.word_order['81A']}" if "81A" in self.word_order else ""
+        return f"{self.corpus}: {self.sentences:,} sentences, from {self.evidence}{order}"
 
 
-def _feature(release: Release | None, output: LabellerOutput, feature: str) -> PredictedFeature:
-    examples = output.examples[feature]
-    counts = dict(zip(VALUES[feature], examples.round(1).tolist(), strict=True))
-    if release is None or release.labels is None:
-        return PredictedFeature(counts)
-    probabilities = release.labels.probabilities(feature, examples)
-    return PredictedFeature(counts, probabilities[output.word_order[feature]], probabilities)
-
-
-def _nearest(release: Release, output: LabellerOutput) -> list[Neighbour]:
-    neighbours = [
-        Neighbour(known.language, known.treebank, known.family, known.distance(output.arcs))
-        for known in release.known
-    ]
-    return sorted(neighbours, key=lambda neighbour: neighbour.distance)
-
-
-def _bounded(release: Release, output: LabellerOutput) -> dict[str, PredictedRelation]:
-    columns = (output.right, *release.calibration.bounds(output.evidence), output.attested)
-    return {
-        output.relations[row]: PredictedRelation(*(column[row].item() for column in columns))
-        for row in np.lexsort((-output.counts, ~output.attested))
-        if output.relations[row] != UNKNOWN
-    }
-
-
-def _bare(
-    model: Predictor, right: NDArray[np.float64], weights: NDArray[np.float64], subtypes: bool
-) -> dict[str, PredictedRelation]:
-    """Subtypes fold into their relation."""
-    members = defaultdict(list)
-    for index, name in enumerate(model.relations):
-        if name != UNKNOWN:
-            members[name if subtypes else universal_relation(name)].append(index)
-    return {
-        name: PredictedRelation(float(np.average(right[rows], weights=weights[rows])))
-        for name, rows in sorted(members.items(), key=lambda item: -weights[item[1]].sum())
-    }
+def model_version(description: Mapping[str, Any], arrays: Arrays) -> str:
+    """typoscope's version, and a hash of a model's description and weights."""
+    digest = hashlib.sha256(json.dumps(description).encode())
+    for name in sorted(arrays):
+        digest.update(arrays[name].tobytes())
+    return f"{typoscope.__version__}+{digest.hexdigest()[:8]}"

@@ -63,6 +63,8 @@ class Evidence:
     nearness: float | None = None
     # If not, the words may as well have been shuffled, and no order should be reported.
     ordered: bool = True
+    # [words of `tags`, sentence | start | end], so that what is found in the tags can be quoted
+    places: NDArray[np.int32] | None = None
 
 
 def _concatenated(first: Arcs | Examples, second: Arcs | Examples) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from typoscope.text.alignment import checks
 from typoscope.text.alignment.affixes import Affixes
 from typoscope.text.alignment.bitext import Bitext
@@ -48,4 +50,5 @@ def translation_evidence(
         project_tags(bitext, alignment.links),
         nearness=near,
         ordered=near >= SIGNIFICANT or has_collocations(bitext.target),
+        places=np.column_stack([bitext.target.segments, bitext.target.spans]).astype(np.int32),
     )

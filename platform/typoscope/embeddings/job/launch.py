@@ -19,7 +19,7 @@ from typoscope.embeddings.job.snapshots import SnapshotLog, make_probes
 from typoscope.embeddings.record import TrainingRecord, best_iteration
 from typoscope.embeddings.settings import EmbeddingSettings
 from typoscope.formats.frames import read_frame
-from typoscope.jobs.launch import Launch, Outcome, Results
+from typoscope.jobs.launch import JobResults, Launch, Outcome
 from typoscope.jobs.trials import Trial
 from typoscope.runtime.tracking import BEST_STEP, MODEL_ADDRESS, Run, metric_name
 
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 _MOST_METRICS = 400
 
 
-def launch_embeddings(job: EmbeddingJob, launch: Launch) -> Results[EmbeddingFindings]:
+def launch_embeddings(job: EmbeddingJob, launch: Launch) -> JobResults[EmbeddingFindings]:
     sources = read_job_data(job, launch)
     named = {*job.probe.tree, *(code for pair in job.probe.similarities for code in pair)}
     if absent := sorted(named - set(sources.probed)):

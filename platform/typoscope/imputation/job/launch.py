@@ -22,14 +22,14 @@ from typoscope.imputation.job.schema import ImputationJob
 from typoscope.imputation.settings import ImputerSettings
 from typoscope.imputation.shared_task import fill_blanks, score_submission
 from typoscope.imputation.validation import fold_units, validation_metrics
-from typoscope.jobs.launch import Launch, Outcome, Results
+from typoscope.jobs.launch import JobResults, Launch, Outcome
 from typoscope.jobs.trials import Objective, Trial
 from typoscope.runtime.tracking import Run
 
 SUBMISSION = "submission.tab"
 
 
-def launch_imputation(job: ImputationJob, launch: Launch) -> Results[ImputationFindings]:
+def launch_imputation(job: ImputationJob, launch: Launch) -> JobResults[ImputationFindings]:
     folder = locate(job.impute, data=launch.data)
     task = folder / "data"
     is_task = (task / "test_blinded.csv").exists()

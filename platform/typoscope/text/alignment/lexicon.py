@@ -67,7 +67,7 @@ def by_association(bitext: Bitext) -> Candidates:
     met = _Meetings(*map(np.concatenate, zip(*_meetings(bitext, ours, theirs), strict=True)))
     substring = theirs.second[met.target]
     kept = met.scores >= _OF_SUBSTRINGS_BEST * maxima(substring, met.scores, len(counts))[substring]
-    met, substring = _Meetings(*(column[kept] for column in met)), substring[kept]
+    met, substring = _Meetings._make(column[kept] for column in met), substring[kept]
 
     # Each passage is judged by the others, or else a rare word would explain anything.
     seen = bitext.occurrences[ours.first[met.source]]

@@ -53,7 +53,7 @@ def parse(
             * _probability(labels / model.temperature, relations),
         )
         real = batch.real.T
-        for column, result in zip(found, results, strict=True):
+        for column, result in zip(map(np.asarray, found), results, strict=True):
             column[batch.words.T[real]] = result[real]
 
     # The matrices are too small for BLAS to share out, so its threads take a batch each instead.

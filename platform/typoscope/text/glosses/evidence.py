@@ -83,6 +83,10 @@ def gloss_evidence(text: GlossedText, tag_map: TagMap | None = None) -> Evidence
         arcs=_packed(arcs),
         examples=_examples(tagged, arcs),
         tags=corpus,
+        places=np.array(
+            [(number, *token.span) for number, tokens in enumerate(sentences) for token in tokens],
+            np.int32,
+        ),
     )
 
 

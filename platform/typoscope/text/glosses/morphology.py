@@ -14,11 +14,6 @@ VALUES = {
     "26A": ("Strong prefixing", "Strongly suffixing"),
     "51A": ("Case prefixes", "Case suffixes", "Prepositional clitics", "Postpositional clitics"),
 }
-NAMES = {
-    "143A": "Negative morpheme and verb",
-    "26A": "Prefixing and suffixing in inflection",
-    "51A": "Position of case affixes",
-}
 # By the share of suffixes, in fifths.
 _AFFIXATION = (
     "Strong prefixing", "Weakly prefixing", "Equal prefixing and suffixing", "Weakly suffixing",

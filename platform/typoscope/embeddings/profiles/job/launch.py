@@ -13,11 +13,11 @@ from typoscope.embeddings.profiles.job.schema import ProfileJob
 from typoscope.embeddings.profiles.job.vectors import Words, learn_vectors
 from typoscope.embeddings.profiles.job.word_order import held_out_outputs, read_languages
 from typoscope.formats.vectors.files import read_vectors
-from typoscope.jobs.launch import Launch, Outcome, Results
+from typoscope.jobs.launch import JobResults, Launch, Outcome
 from typoscope.runtime.tracking import Run
 
 
-def launch_profiles(job: ProfileJob, launch: Launch) -> Results[ProfileFindings]:
+def launch_profiles(job: ProfileJob, launch: Launch) -> JobResults[ProfileFindings]:
     words = Words.read(job.data, launch.data)
     treebanks = read_languages(locate(job.data.treebanks, data=launch.data))
     wals = read_wals(locate(job.data.wals, data=launch.data))

@@ -1,7 +1,7 @@
 """What a labeller makes of each language's tags, having never seen that language's trees."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from typoscope.core.languages import language_code, macrolanguage
 from typoscope.core.progress import track
 from typoscope.core.settings import fingerprint
 from typoscope.core.versions import source_digest
-from typoscope.directionality.gold import UNKNOWN, Directions
+from typoscope.directionality.gold import UNKNOWN
 from typoscope.directionality.models import save_model
 from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.models.labeller.output import LabellerOutput
@@ -86,19 +86,10 @@ def held_out_outputs(
 
 def _run(treebanks: Mapping[str, Treebank], fold: Fold) -> None:
     training = fold.training(treebanks)
-    model = Labeller.learn(fold.model, training, _vocabulary(training.values()), fold.seed)
+    model = Labeller.learn(fold.model, training, Vocabulary.counted(training.values()), fold.seed)
     save_model(model, fold.folder / "model")
     rows = {code: _profile(model.read(treebanks[code].tags_only())) for code in fold.held_out}
     fold.outputs.write(pd.DataFrame.from_dict(rows, "index").to_parquet())
-
-
-def _vocabulary(treebanks: Iterable[Treebank]) -> Vocabulary:
-    counts = [Directions.count(treebank, "universal") for treebank in treebanks]
-    relations = sorted({name for counted in counts for name in counted.relations})
-    aligned = [counted.over(relations) for counted in counts]
-    totals = np.sum([counted.totals[0] for counted in aligned], axis=0)
-    shares = (totals / totals.sum()).tolist()
-    return Vocabulary(labels="universal", relations=aligned[0].relations, shares=shares)
 
 
 def _profile(output: LabellerOutput) -> dict[str, float]:

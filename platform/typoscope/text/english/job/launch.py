@@ -10,12 +10,13 @@ from typoscope.core.settings import fingerprint
 from typoscope.core.versions import source_digest
 from typoscope.datasets.download import locate
 from typoscope.formats.storage import Location
-from typoscope.jobs.launch import Launch, Outcome, Results
+from typoscope.jobs.launch import JobResults, Launch, Outcome
 from typoscope.jobs.trials import Objective
 from typoscope.runtime.tracking import Run
 from typoscope.text.analysis import Analysis
 from typoscope.text.english.evaluation import calibrated, evaluate
-from typoscope.text.english.job.report import DEV, EnglishFindings
+from typoscope.text.english.job.findings import DEV, EnglishFindings
+from typoscope.text.english.job.report import report_tables
 from typoscope.text.english.job.schema import EnglishJob
 from typoscope.text.english.model import EnglishModel
 from typoscope.text.english.settings import EnglishSettings
@@ -52,7 +53,7 @@ class _Training:
         return 1 - scores["las"]
 
 
-def launch_english(job: EnglishJob, launch: Launch) -> Results[EnglishFindings]:
+def launch_english(job: EnglishJob, launch: Launch) -> JobResults[EnglishFindings]:
     release = locate(job.english, data=launch.data)
     train, dev = (_read(release / job.treebank, part) for part in ("train", "dev"))
     tests = {name: _read(release / name, "test") for name in job.test}
@@ -86,7 +87,7 @@ def launch_english(job: EnglishJob, launch: Launch) -> Results[EnglishFindings]:
             if not final.finished:
                 final.log_final(chosen, findings.metrics(), tested=bool(tests))
                 final.log_folder(launch.folder / "model", "model")
-        summary, *sections = findings.tables()
+        summary, *sections = report_tables(findings)
         return Outcome(findings, [summary], sections)
 
     versions = {"treebank": learnt_from, "test": {name: _digest(t) for name, t in tests.items()}}

@@ -1,66 +1,25 @@
-"""What a job that trained the English analyser found."""
-
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+"""The tables of a job that trained the English analyser."""
 
 import pandas as pd
 
-from typoscope.jobs.seeds import SeedScores, mean_table, seed_tables
+from typoscope.jobs.seeds import seed_tables
 from typoscope.reporting.tables import Table, frame_table, search_table
-from typoscope.runtime.tracking import metric_name
-from typoscope.text.english.evaluation import CONFIDENT, Evaluation
-
-DEV = "dev"
+from typoscope.text.english.evaluation import CONFIDENT
+from typoscope.text.english.job.findings import EnglishFindings
 
 
-@dataclass(frozen=True, eq=False)
-class EnglishFindings:
-    trials: pd.DataFrame  # `validation_loss`, which is 1 - LAS on the dev file, and the settings
-    settings: dict[str, Any]  # the best trial's
-    by_seed: dict[int, dict[str, Evaluation]]  # of those: on DEV, then on each test treebank
-
-    @property
-    def evaluations(self) -> dict[str, Evaluation]:
-        """Of the first seed's model, which the job keeps."""
-        return next(iter(self.by_seed.values()))
-
-    @cached_property
-    def over_seeds(self) -> SeedScores:
-        scores = {
-            seed: {
-                metric_name(metric, name): score
-                for name, evaluation in evaluations.items()
-                for metric, score in evaluation.scores.items()
-            }
-            for seed, evaluations in self.by_seed.items()
-        }
-        return SeedScores(scores, [metric_name("las", name) for name in self.evaluations])
-
-    def metrics(self) -> dict[str, float]:
-        return self.over_seeds.metrics()
-
-    def details(self) -> dict[str, Any]:
-        return {"settings": self.settings, **self.over_seeds.details()}
-
-    def tables(self) -> list[Table]:
-        scores = mean_table(
-            [
-                pd.DataFrame({name: found.scores for name, found in evaluations.items()})
-                for evaluations in self.by_seed.values()
-            ]
-        )
-        note = (
-            "UAS is the share of words with the right head, and LAS with the right relation too. "
-            "Tags are predicted, and punctuation counts. The last two rows start from plain text, "
-            "and the others from the treebank's words."
-        )
-        tables = [frame_table("Results", "metric", scores, note)]
-        tables += seed_tables({"": self.over_seeds}, "Scores by relation are the first seed's.")
-        if len(self.trials) > 1:
-            tables.append(search_table("Search", self.trials, ["validation_loss"]))
-        note = f"An arc needs the right head. Confident ones have {CONFIDENT} or more."
-        for name, evaluation in self.evaluations.items():
-            relations = pd.DataFrame(evaluation.relations).T
-            tables.append(frame_table(f"By relation: {name}", "relation", relations, note))
-        return tables
+def report_tables(findings: EnglishFindings) -> list[Table]:
+    note = (
+        "UAS is the share of words with the right head, and LAS with the right relation too. "
+        "Tags are predicted, and punctuation counts. The last two rows start from plain text, "
+        "and the others from the treebank's words."
+    )
+    tables = [frame_table("Results", "metric", findings.scores(), note)]
+    tables += seed_tables({"": findings.over_seeds}, "Scores by relation are the first seed's.")
+    if len(findings.trials) > 1:
+        tables.append(search_table("Search", findings.trials, ["validation_loss"]))
+    note = f"An arc needs the right head. Confident ones have {CONFIDENT} or more."
+    for name, evaluation in findings.evaluations.items():
+        relations = pd.DataFrame(evaluation.relations).T
+        tables.append(frame_table(f"By relation: {name}", "relation", relations, note))
+    return tables

@@ -1,0 +1,104 @@
+"""From `predict`'s arguments to corpora, each with its kind of evidence."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias, cast
+
+from typoscope.core.errors import TyposcopeError
+from typoscope.formats.fields import display_name
+from typoscope.formats.glossed.read import is_glossed, read_glossed
+from typoscope.formats.storage import Address, is_address
+from typoscope.formats.tag_maps import TagMap, read_tag_map
+from typoscope.formats.tagged.objects import CorpusObject, corpus_name, tagged_text_of
+from typoscope.formats.tagged.quotation import TaggedText
+from typoscope.formats.tagged.text import read_tagged_text
+from typoscope.formats.treebanks import TAGGED_SUFFIXES, find_corpora
+from typoscope.text.evidence import Evidence
+
+logger = logging.getLogger(__name__)
+
+Source: TypeAlias = "Address | CorpusObject"
+
+
+@dataclass(frozen=True)
+class Plain:
+    segments: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Glossed:
+    evidence: Evidence
+
+
+@dataclass(frozen=True)
+class Translated:
+    evidence: Evidence
+
+
+Text: TypeAlias = TaggedText | Plain | Glossed | Translated
+
+
+def read_corpora(
+    sources: Sequence[Source],
+    *,
+    translation: "Address | Sequence[str] | None",
+    raw: bool,
+    tag_map: "Address | Mapping[str, str] | None",
+    language: str | None,
+) -> Iterator[tuple[str, Text]]:
+    """With their names. Plain text is never guessed, since a tagged file with a typo would pass."""
+    if raw + (translation is not None) + (tag_map is not None) > 1:
+        raise TyposcopeError("Give only one of --translation, --raw and --tag-map.")
+    classes = None if tag_map is None else read_tag_map(tag_map)
+    for number, source in enumerate(sources, start=1):
+        name = display_name(source) if is_address(source) else corpus_name(source, number)
+        if translation is not None:
+            yield name, Translated(_translated(name, source, translation))
+        elif raw:
+            from typoscope.formats.parallel.read import read_plain
+
+            yield name, Plain(read_plain(cast(Any, source)))
+        elif not is_address(source):
+            yield name, _object(name, source, classes)
+        elif is_glossed(source):
+            from typoscope.text.glosses.evidence import gloss_evidence
+
+            yield name, Glossed(gloss_evidence(read_glossed(source, language=language), classes))
+        else:
+            yield from _tagged(source, classes)
+
+
+def _translated(name: str, source: Source, translation: "Address | Sequence[str]") -> Evidence:
+    from typoscope.formats.parallel.read import read_parallel, text_files
+    from typoscope.prediction.translated import english_evidence, parsed_evidence
+    from typoscope.text.analysis import Analysis
+
+    pairs = read_parallel(cast(Any, source), translation)
+    try:
+        if not is_address(translation):
+            return english_evidence(pairs)
+        if pairs.parsed_sentences is None:
+            return english_evidence(pairs, f"Its translation, {display_name(translation)},")
+        return parsed_evidence(pairs, Analysis.from_conllu(*text_files(translation)))
+    except TyposcopeError as error:
+        raise TyposcopeError(f"{name}: {error}") from error
+
+
+def _object(name: str, source: CorpusObject, classes: TagMap | None) -> TaggedText:
+    if classes is not None:
+        raise TyposcopeError(f"{name}: tag_map is for files. Give the object universal tags.")
+    return tagged_text_of(source, name)
+
+
+def _tagged(source: Address, classes: TagMap | None) -> Iterator[tuple[str, TaggedText]]:
+    for name, files in find_corpora(source, other_suffixes=TAGGED_SUFFIXES).items():
+        if len(files) > 1 and not all("-ud-" in str(file) for file in files):
+            logger.info(
+                "%s: its %d files are one corpus. Name each to compare them.", name, len(files)
+            )
+        if classes is not None:
+            from typoscope.formats.retagging import with_universal_tags
+
+            files = tuple(with_universal_tags(file, classes) for file in files)
+        yield name, read_tagged_text(*files)

@@ -1,0 +1,1 @@
+"""The job that trains and validates the model for untagged text."""
