@@ -72,16 +72,6 @@ def test_a_product_at_either_end_is_one_of_its_experts(results):
     assert results.metrics["cv_loss"] == losses.min()
 
 
-def test_with_seeds_a_product_combines_the_experts_of_each_seed(results, workspace):
-    product = "systems.both={model: {kind: product, alpha: 1}, combines: [hand, gru]}"
-    overrides = ["name=seeded", "seeds=[3, 0]", product]
-    seeded = run(workspace / "job.yaml", overrides=overrides, workspace=workspace, workers=0)
-    both, hand = (seeded.document["systems"][name] for name in ("both", "hand"))
-    for loss in ("cv_loss_by_seed", "test_loss_by_seed"):
-        assert both[loss] == pytest.approx(hand[loss], abs=1e-6)
-        assert hand[loss]["3"] != hand[loss]["0"]
-
-
 def test_results_hold_the_noisy_scores_and_the_paired_tests(results):
     assert 0.5 < results.metrics["tagger_accuracy"] < 1
     assert results.metrics["ec/noisy_cv_loss"] != results.metrics["ec/cv_loss"]
@@ -143,10 +133,7 @@ def test_a_model_that_does_not_exist_is_a_message(results, workspace, unseen, mo
 
 
 def test_the_hidden_layer_is_exported_as_word2vec_text(results, workspace, unseen, tmp_path):
-    # Another job in this workspace has a run called hand-final too.
-    client = MlflowClient(uri := f"sqlite:///{workspace}/mlflow.db", uri)
-    final = client.get_model_version("paper-hand", "1").run_id
-    header, *lines = typoscope("export", final, "--workspace", workspace).stdout.splitlines()
+    header, *lines = typoscope("export", "hand-final", "--workspace", workspace).stdout.splitlines()
     exported = {line.split()[0]: np.array(line.split()[1:], float) for line in lines}
     assert (header, sorted(exported)) == ("6 8", [A, B, C, D, E, F])
     predict(
@@ -208,3 +195,14 @@ def test_a_moved_workspace_keeps_its_models(results, workspace, unseen, tmp_path
         assert list(tmp_path.iterdir()) == [moved]
     finally:
         moved.rename(workspace)
+
+
+# Last, since it gives the workspace a second run of each name.
+def test_with_seeds_a_product_combines_the_experts_of_each_seed(results, workspace):
+    product = "systems.both={model: {kind: product, alpha: 1}, combines: [hand, gru]}"
+    overrides = ["name=seeded", "seeds=[3, 0]", product]
+    seeded = run(workspace / "job.yaml", overrides=overrides, workspace=workspace, workers=0)
+    both, hand = (seeded.document["systems"][name] for name in ("both", "hand"))
+    for loss in ("cv_loss_by_seed", "test_loss_by_seed"):
+        assert both[loss] == pytest.approx(hand[loss], abs=1e-6)
+        assert hand[loss]["3"] != hand[loss]["0"]

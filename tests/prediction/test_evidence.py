@@ -76,7 +76,9 @@ def test_neither_repeats_nor_the_order_of_sentences_change_anything(turkish, rep
 def test_final_punctuation_changes_neither_labels_nor_nearest_languages(turkish, marks):
     assert {tags[-1] for tags in TURKISH} == {"PUNCT"}
     (found,) = predict([tags[:-1] + ["PUNCT"] * n for tags, n in zip(TURKISH, marks, strict=True)])
-    assert (found.word_order, found.features) == (turkish.word_order, turkish.features)
+    assert found.word_order == turkish.word_order
+    for name, feature in found.features.items():  # The examples are quoted as they were typed.
+        assert replace(feature, examples=[]) == replace(turkish.features[name], examples=[])
     assert found.nearest == turkish.nearest
 
 

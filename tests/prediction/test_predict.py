@@ -73,8 +73,13 @@ def test_every_form_of_the_same_tags_gives_the_same_result(turkish, tmp_path):
     for name, text in forms.items():
         (tmp_path / name).write_text(text, newline="")
     pairs = [[("w", tag) for tag in each] for each in TAGS]
-    for each in predict(TAGS, pairs, *(tmp_path / name for name in forms)):
-        assert replace(each, corpus=turkish.corpus) == turkish
+
+    def unquoted(found):
+        features = {name: replace(f, examples=[]) for name, f in found.features.items()}
+        return replace(found, corpus="", features=features)
+
+    for found in predict(TAGS, pairs, *(tmp_path / name for name in forms)):
+        assert unquoted(found) == unquoted(turkish)
 
 
 @pytest.mark.parametrize(

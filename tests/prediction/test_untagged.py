@@ -162,3 +162,6 @@ def test_the_shipped_atlas_is_by_iso_code():
     japanese = atlas[atlas["data_set"] == "sib-200"].loc["jpn"]
     assert (japanese["81A"], japanese["obj"] < 0.2) == ("SOV", True)
     assert set(NAMES) < set(atlas)
+    for feature, other in (("82A", "O"), ("83A", "S")):
+        orders = atlas[(atlas["81A"].str.len() == 3) & (atlas[feature].str.len() == 2)]
+        assert (orders["81A"].str.replace(other, "") == orders[feature]).all()

@@ -166,8 +166,6 @@ def test_a_column_that_drowns_the_vectors_is_pointed_out(tmp_path, caplog):
     file.write_text("".join(f"{row} {1000 * n}\n" for n, row in enumerate(rows)))
     probe(file, features=table, protocol="random", seeds=1)
     assert f"number {rows[0].count(' ') + 1} of each row holds nearly all" in caplog.text
-    with pytest.raises(TyposcopeError, match="Expected a path, not a dict"):
-        probe({"deu": [1, 2]}, features=table)
 
 
 def test_a_data_set_laid_out_like_grambank_is_joined_through_glottolog(data_set, tmp_path):

@@ -205,13 +205,16 @@ def test_known_values(cut_down_data, tmp_path):
 
 def test_a_corpus_may_be_its_tags_or_its_prediction(cut_down_data):
     file = Path(__file__).parents[2] / "examples/turkish.txt"
-    expected, predicted = impute("New", corpus=file, data=cut_down_data), typoscope.predict(file)
+    expected, predicted = (
+        impute("My language", corpus=file, data=cut_down_data),
+        typoscope.predict(file),
+    )
     assert expected[0].predicted["85A"].value == "Postpositions"
     with file.open() as lines:
         for corpus in (lines, predicted, predicted[0]):
-            assert impute("New", corpus=corpus, data=cut_down_data) == expected
+            assert impute("My language", corpus=corpus, data=cut_down_data) == expected
     with pytest.raises(TyposcopeError, match="corpus holds several"):
-        impute("New", corpus=predicted * 2, data=cut_down_data)
+        impute("My language", corpus=predicted * 2, data=cut_down_data)
 
 
 def test_imputed_values_are_never_probed(cut_down_data):

@@ -147,7 +147,8 @@ def test_the_translation_gives_roles_and_never_their_order(order):
 
 
 def test_a_word_between_two_candidates_shows_nothing():
-    assert evidence_of("dog big house", "dog with house", "sleep NEG eat").examples == {}
+    found = evidence_of("dog big house", "dog with house", "go-PST NEG eat-PST")
+    assert set(found.examples) == {"26A"}
 
 
 def test_negative_words_are_placed_by_their_verb():

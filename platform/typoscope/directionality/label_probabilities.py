@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.settings import Settings
-from typoscope.directionality.word_order import MIN_EXAMPLES, UNDOMINATED, VALUES
+from typoscope.directionality.word_order import MIN_EXAMPLES, UNDOMINATED, VALUES, dominant_order
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,15 +73,22 @@ class LabelCalibration(Settings):
         return dict(zip(OUTCOMES[feature], np.exp(logs).tolist(), strict=True))
 
 
-def likeliest(feature: str, counts: NDArray[np.number], chances: Mapping[str, float]) -> str:
-    """Of the values that a text shows.
-
-    An even split is often the model's ignorance and not the language's freedom, so it is a finding
-    only if it has enough examples and is likelier than each order.
-    """
+def shown_values(feature: str, counts: NDArray[np.number]) -> list[str]:
+    """Those that a text may be given. A few examples that are evenly split are no finding."""
     shown = [value for value, count in zip(VALUES[feature], counts, strict=True) if count > 0]
-    shown += [UNDOMINATED[feature]] if counts.sum() >= MIN_EXAMPLES else []
-    return max(shown, key=chances.__getitem__)
+    return shown + [UNDOMINATED[feature]] * bool(counts.sum() >= MIN_EXAMPLES)
+
+
+def label_from_tags(feature: str, counts: NDArray[np.number], chances: Mapping[str, float]) -> str:
+    """By WALS's rule on the counts, but for the two features that tags hardly show.
+
+    Tags do not tell demonstratives or relative clauses from their like, so an even split of those
+    is ignorance.
+    """
+    value = dominant_order(feature, counts)
+    return (
+        max(shown_values(feature, counts), key=chances.__getitem__) if value == "Mixed" else value
+    )
 
 
 def _logs(shared: Floats, biases: Floats, counts: Floats) -> Floats:

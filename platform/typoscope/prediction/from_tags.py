@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from typoscope.core.errors import listing
 from typoscope.core.tags import universal_relation
 from typoscope.directionality.gold import UNKNOWN
-from typoscope.directionality.label_probabilities import likeliest
+from typoscope.directionality.label_probabilities import label_from_tags
 from typoscope.directionality.models.labeller.disagreement import Part, disagreeing_parts
 from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.models.labeller.output import LabellerOutput
@@ -97,7 +97,7 @@ def _feature(
     if release and release.labels:
         chances = release.labels.probabilities(feature, expected)
         priors = dict(zip(chances, release.labels.priors[feature], strict=True))
-        value = likeliest(feature, expected, chances)
+        value = label_from_tags(feature, expected, chances)
     counts = dict(zip(VALUES[feature], expected.round(1).tolist(), strict=True))
     examples = _examples(output, feature, value, tagged)
     return value, PredictedFeature(counts, chances.get(value), chances, priors, examples)

@@ -5,7 +5,9 @@ for each feature then corrects them for what this kind of evidence gets wrong, s
 that keeps to the order of its source.
 """
 
+import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,7 +17,7 @@ from typoscope.directionality.label_probabilities import (
     OTHER,
     OUTCOMES,
     LabelCalibration,
-    likeliest,
+    shown_values,
 )
 from typoscope.directionality.models.labeller.output import fewest_examples
 from typoscope.directionality.word_order import VALUES, by_feature
@@ -76,16 +78,37 @@ class LabelRegression(Settings):
 
     def labels(self, tally: Tally) -> dict[str, Label]:
         """For each feature of which the text gives a sign, the likeliest value that it shows."""
-        found = {}
+        found, shown = {}, {}
         for feature, examples in _shown(self.sources, tally).items():
             scores = _offsets(self.shared, feature, examples)
             if correction := self.corrections.get(feature):
                 scores += _inputs(tally, feature) @ np.array(correction)
             chances = dict(zip(OUTCOMES[feature], softmax(scores).tolist(), strict=True))
             counts = dict(zip(VALUES[feature], examples.tolist(), strict=True))
+            shown[feature] = shown_values(feature, examples)
             priors = dict(zip(OUTCOMES[feature], self.shared.priors[feature], strict=True))
-            found[feature] = Label(likeliest(feature, examples, chances), counts, chances, priors)
-        return found
+            found[feature] = Label(
+                max(shown[feature], key=chances.__getitem__), counts, chances, priors
+            )
+        return found | _clause_labels(found, shown)
+
+
+def _clause_labels(labels: Mapping[str, Label], shown: Mapping[str, list[str]]) -> dict[str, Label]:
+    """The likeliest values of 81A, 82A and 83A that agree: SOV goes with SV and OV."""
+    features = [feature for feature in ("81A", "82A", "83A") if feature in labels]
+
+    def merit(values: tuple[str, ...]) -> tuple[bool, float]:
+        chosen = dict(zip(features, values, strict=True))
+        clause = chosen.get("81A", "")
+        agree = clause not in VALUES["81A"] or all(
+            chosen[feature] == clause.replace(other, "")
+            for feature, other in (("82A", "O"), ("83A", "S"))
+            if chosen.get(feature) in VALUES[feature]
+        )
+        return agree, math.prod(labels[name].probabilities[value] for name, value in chosen.items())
+
+    best = max(product(*(shown[feature] for feature in features)), key=merit)
+    return {name: labels[name]._replace(value=v) for name, v in zip(features, best, strict=True)}
 
 
 def _shown(sources: BySource, tally: Tally) -> dict[str, Floats]:

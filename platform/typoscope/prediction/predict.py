@@ -66,6 +66,9 @@ def predict(
     found = list(
         read_corpora(corpora, translation=translation, raw=raw, tag_map=tag_map, language=language)
     )
+    models = _Models(model, workspace, code, subtypes, max(nearest, 0))
+    answers = [models.answer(name, text) for name, text in found]
+    # Both files are checked before either is written, and after every input has been read.
     if write_vectors is not None:
         from typoscope.formats.vectors.output import vector_output
 
@@ -74,8 +77,6 @@ def predict(
         from typoscope.prediction.plot import draw_predictions, plot_output
 
         plot_output(Location.of(plot), len(found))
-    models = _Models(model, workspace, code, subtypes, max(nearest, 0))
-    answers = [models.answer(name, text) for name, text in found]
     if write_vectors is not None:
         from typoscope.core.vectors import LanguageVectors
         from typoscope.formats.vectors.keys import corpus_keys

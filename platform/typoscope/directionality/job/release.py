@@ -16,7 +16,7 @@ from typoscope.directionality.job.fits import ASSESSED, WORD_ORDER, Fit
 from typoscope.directionality.job.release_findings import ReleaseFindings
 from typoscope.directionality.job.release_report import model_card
 from typoscope.directionality.job.schema import DirectionalityJob
-from typoscope.directionality.label_probabilities import LabelCalibration, likeliest
+from typoscope.directionality.label_probabilities import LabelCalibration, label_from_tags
 from typoscope.directionality.models import load_model, save_model
 from typoscope.directionality.release import KnownLanguage, Release, arc_shares
 from typoscope.directionality.word_order import VALUES
@@ -87,7 +87,7 @@ def _with_probabilities(orders: pd.DataFrame, labels: LabelCalibration) -> pd.Da
     given, answers = orders.dropna(subset="predicted"), []
     for feature, counts in zip(given["feature"], given["counts"], strict=True):
         chances = labels.probabilities(feature, counts)
-        answers.append((value := likeliest(feature, counts, chances), chances[value]))
+        answers.append((value := label_from_tags(feature, counts, chances), chances[value]))
     rated = pd.DataFrame(answers, given.index, ["predicted", "probability"])
     return orders.drop(columns="predicted").join(rated.astype({"probability": float}))
 

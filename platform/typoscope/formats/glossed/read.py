@@ -24,6 +24,7 @@ MAX_SENTENCE_WORDS, MAX_WORD_MORPHEMES = 5000, 200
 _TOP_BYTES, _FILES_TRIED = 2**16, 20
 _XML_ROOT = re.compile(r"\s*<(?:[^<]*<){0,10}?(ANNOTATION_DOCUMENT|interlinear-text)\b")
 _COPIES = (".bak", ".001", "~")  # which Toolbox, ELAN and editors leave beside a file
+_PASSED_OVER = (*_COPIES, ".png", ".svg", ".pdf", ".vec")  # and what `predict` may have written
 
 _Sentences = Iterable[GlossedSentence | None]
 
@@ -120,7 +121,7 @@ def _is_data_set(place: Location) -> bool:
 
 def _candidates(folder: Location) -> list[Location]:
     """Its files, those with a telling name first, since recordings may outnumber them."""
-    files = [file for file in folder.files(recursive=True) if not file.name.endswith(_COPIES)]
+    files = [file for file in folder.files(recursive=True) if not file.name.endswith(_PASSED_OVER)]
     return sorted(files, key=lambda file: not file.plain_name.endswith((".eaf", ".flextext")))
 
 
