@@ -164,7 +164,7 @@ def test_ray_gives_what_this_process_gives(results, artificial, tmp_path):
     found = launch(tmp_path, artificial, workers=None)
     assert found.metrics == results["metrics"]
     assert found.to_frame().set_index("system")["cv_loss"]["hand"] == found.metrics["cv_loss"]
-    assert repr(found).startswith(f"<Results of tiny: cv_loss {found.metrics['cv_loss']:.3f}, ")
+    assert repr(found).startswith(f"<JobResults of tiny: cv_loss {found.metrics['cv_loss']:.3f}, ")
 
 
 def test_seeds_give_means_with_intervals_and_paired_tests(results, artificial, tmp_path):
