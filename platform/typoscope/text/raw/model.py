@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from typoscope.text.raw.treebanks import WrittenTreebank
 
 # The version changes with the statistics, the network's shape or the splitting of words.
-FORMAT = ModelFormat("typoscope-raw-1")
+FORMAT = ModelFormat("typoscope-raw/1")
 
 
 @dataclass(frozen=True, eq=False)
