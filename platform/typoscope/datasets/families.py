@@ -1,5 +1,6 @@
 """The families of treebanks, and folds that keep each family whole."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -18,6 +19,11 @@ def treebank_families(treebanks: Iterable[TreebankFiles], glottolog: Glottolog) 
         if found:
             families[treebank.code] = found[0].family
     return families
+
+
+def is_development(family: str) -> bool:
+    """Whether the methods were designed with this family's scores in view."""
+    return hashlib.sha256(family.encode()).digest()[0] % 2 == 0
 
 
 def family_folds(families: Mapping[str, str], count: int) -> list[list[str]]:

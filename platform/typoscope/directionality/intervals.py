@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from typoscope.core.settings import Settings
 
 COVERAGE = 0.9
-_RARE_WEIGHT = 0.003  # Added to each share in fitting, so that rare relations count too.
+RARE_WEIGHT = 0.003  # Added to each share in fitting, so that rare relations count too.
 _RELATION_PRIOR = 2e-4
 _START = (-2.0, 0.0, 0.0, 0.0, -2.0, 0.0)
 
@@ -36,7 +36,7 @@ class Calibration(Settings):
         names, which = np.unique(rows["relation"], return_inverse=True)
         columns = {name: rows[name].to_numpy() for name in rows}
         errors = abs(_angle(columns["right"]) - _angle(columns["predicted"]))
-        weights = columns["share"] + _RARE_WEIGHT
+        weights = columns["share"] + RARE_WEIGHT
 
         def pinball(values: NDArray[np.float64]) -> float:
             shared, own = np.split(values, [len(_START)])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.settings import Settings
-from typoscope.directionality.intervals import Calibration
+from typoscope.directionality.intervals import RARE_WEIGHT, Calibration
 from typoscope.prediction.affixes import AffixRegression
 from typoscope.prediction.directionalities import DirectionalityRegression, Typological
 from typoscope.prediction.labels import Label, LabelRegression
@@ -18,8 +18,6 @@ from typoscope.prediction.tallies import Tally
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_RARE_WEIGHT = 0.003  # Added to each share in fitting, so that rare relations count too.
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +79,7 @@ def _regression(
 ) -> DirectionalityRegression:
     right = np.array([text.trees.right for text in texts if text.trees])
     shares = np.array([text.trees.shares for text in texts if text.trees])
-    weights = (shares + _RARE_WEIGHT) * (shares > 0) * [[text.weight] for text in texts]
+    weights = (shares + RARE_WEIGHT) * (shares > 0) * [[text.weight] for text in texts]
     return DirectionalityRegression.fit(
         settings, typological, [t.tally for t in texts], right, weights
     )

@@ -27,7 +27,6 @@ class Tally:
     arcs: NDArray[np.float64]  # [SOURCES, RELATIONS, left | right]
     patterns: NDArray[np.float64]  # [SOURCES, PATTERNS]
     morphology: dict[str, dict[str, float]]  # by feature and value, for what is no word order
-    nearness: float = 0  # by how many standard deviations it is ordered, if that is known
 
     @classmethod
     def of(
@@ -50,9 +49,7 @@ class Tally:
             if evidence.nearness is None:  # The evidence has no test of its own.
                 ordered = output.ordered
         morphology = {name: n for name, n in _by_value(evidence).items() if name not in VALUES}
-        return cls(
-            max(evidence.words, 1), ordered, arcs, patterns, morphology, evidence.nearness or 0
-        )
+        return cls(max(evidence.words, 1), ordered, arcs, patterns, morphology)
 
     @classmethod
     def empty(cls) -> Self:
@@ -69,7 +66,7 @@ class Tally:
         arcs = row["arcs"].reshape(len(SOURCES), -1, 2)
         patterns = row["patterns"].reshape(len(SOURCES), -1)
         morphology = json.loads(row["morphology"])
-        return cls(row["words"], row["ordered"], arcs, patterns, morphology, row["nearness"])
+        return cls(row["words"], row["ordered"], arcs, patterns, morphology)
 
 
 def labelled(evidence: Evidence, labeller: Labeller) -> LabellerOutput | None:

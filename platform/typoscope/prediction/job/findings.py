@@ -1,6 +1,5 @@
 """What a text job measured, always with the text's family held out."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,17 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from typoscope.datasets.families import is_development
 from typoscope.directionality.metrics import insensitive_errors
 from typoscope.directionality.word_order import VALUES
 from typoscope.prediction.job.tallying import WHOLE
 
 FEWEST_TRANSLATIONS = 200  # for a treebank to count in the loss
 _BANDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 1)
-
-
-def is_development(family: str) -> bool:
-    """Whether the methods were designed with this family's scores in view."""
-    return hashlib.sha256(family.encode()).digest()[0] % 2 == 0
 
 
 @dataclass(frozen=True, eq=False)

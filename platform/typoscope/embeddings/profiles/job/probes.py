@@ -1,6 +1,5 @@
 """Probe our vectors on each half of the families, and beside published ones."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from itertools import product
@@ -11,6 +10,7 @@ import pandas as pd
 from typoscope.core.progress import track
 from typoscope.core.typology import Typology
 from typoscope.core.vectors import LanguageVectors
+from typoscope.datasets.families import is_development
 from typoscope.datasets.wals import Area
 from typoscope.probing.classifiers import Classifier
 from typoscope.probing.cross_validation import Probe
@@ -35,7 +35,7 @@ class Subjects:
 
 def half_of(family: str) -> str:
     """Methods were chosen on one half of the families, by a hash that was fixed beforehand."""
-    return TEST if hashlib.sha256(family.encode()).digest()[0] % 2 else DEVELOPMENT
+    return DEVELOPMENT if is_development(family) else TEST
 
 
 def run_probes(cluster: Cluster, subjects: Subjects) -> tuple[pd.DataFrame, pd.DataFrame]:
