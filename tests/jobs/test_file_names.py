@@ -17,8 +17,9 @@ LATIN, SHOWN = os.fsdecode(b"caf\xe9"), r"caf\xe9"
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
+def here(tmp_path, monkeypatch, caplog):
     """The working folder has such a name too."""
+    caplog.set_level("ERROR", "typoscope")  # xdist cannot send a captured log that holds one.
     (tmp_path / LATIN).mkdir()
     monkeypatch.chdir(tmp_path / LATIN)
 
