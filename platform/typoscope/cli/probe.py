@@ -15,7 +15,8 @@ def probe(
         typer.Argument(metavar="VECTORS...", help="word2vec text, CSV, TSV or Parquet files."),
     ],
     area: Annotated[
-        Literal["phonology", "morphology", "word-order", "all"], typer.Option(help="Of WALS.")
+        Literal["phonology", "morphology", "word-order", "all"],
+        typer.Option(help="Of WALS or Grambank."),
     ] = "all",
     protocol: Annotated[
         Literal["strict", "family", "random"],
@@ -30,7 +31,9 @@ def probe(
     ] = "1nn",
     features: Annotated[
         str | None,
-        typer.Option(metavar="PATH", help="A CLDF data set or a CSV table. [default: WALS]"),
+        typer.Option(
+            metavar="wals|grambank|PATH", help="A path is to CLDF or a table. [default: wals]"
+        ),
     ] = None,
     seeds: Annotated[
         int, typer.Option(min=1, max=100, help="Repeats, with other folds or shuffles.")

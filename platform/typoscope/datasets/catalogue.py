@@ -69,6 +69,15 @@ CATALOGUE = {
             keep=("cldf", "LICENSE"),
         ),
         DataSet(
+            name="grambank",
+            title="Grambank",
+            version="1.0.3",
+            licence="CC BY 4.0",
+            source=_github("grambank/grambank", "v1.0.3"),
+            contents="cldf/values.csv",
+            keep=("cldf", "LICENSE"),
+        ),
+        DataSet(
             name="glottolog",
             title="Glottolog",
             version="5.1",

@@ -11,6 +11,7 @@ from typoscope.core.typology import Lect, Typology
 from typoscope.core.vectors import LanguageVectors
 from typoscope.datasets.download import fetch
 from typoscope.datasets.glottolog import Glottolog
+from typoscope.datasets.grambank import read_grambank, with_areas
 from typoscope.datasets.wals import read_wals
 from typoscope.formats.cldf import read_structure
 from typoscope.formats.cldf_tables import is_cldf
@@ -20,6 +21,8 @@ from typoscope.formats.vectors.files import read_vectors, vectors_in
 from typoscope.formats.vectors.objects import VectorObject, object_columns
 
 logger = logging.getLogger(__name__)
+
+DATABASES = {"wals": "WALS", "grambank": "Grambank"}  # by their names in the catalogue
 
 _LOPSIDED = 0.95
 _PUBLISHED = re.compile(r"ostling2017_(l[123]|all)")
@@ -51,11 +54,28 @@ def load_vectors(
     return vectors
 
 
-def load_features(source: "Address | None", data: "Address | None") -> Typology:
-    """WALS, a CLDF data set or a table. Glottolog adds the codes, families and areas it lacks."""
+def database_named(source: object) -> str:
+    """The key in `DATABASES` that a user's `features` stands for, or empty for her own table.
+
+    A file or folder at hand comes before a name.
+    """
     if source is None:
-        return read_wals(fetch("wals", data=data))
-    place = Location.of(source)
+        return "wals"
+    is_name = isinstance(source, str) and source.lower() in DATABASES
+    return str(source).lower() if is_name and not Location.of(str(source)).exists() else ""
+
+
+def load_features(source: "Address | None", data: "Address | None") -> Typology:
+    """`wals`, `grambank`, a CLDF data set or a table, with one row for each language.
+
+    Glottolog adds the codes, families and macroareas that it lacks.
+    """
+    if (name := database_named(source)) == "wals":
+        return read_wals(fetch(name, data=data))
+    if name == "grambank":
+        glottolog = Glottolog(fetch("glottolog", data=data))
+        return read_grambank(fetch(name, data=data), glottolog).by_language()
+    place = Location.of(source or "")
     if is_cldf(place):  # A data set's own IDs may only look like ISO codes.
         table = read_structure(place)
         lects = list(table.lects)
@@ -72,7 +92,7 @@ def load_features(source: "Address | None", data: "Address | None") -> Typology:
     if unplaced := [lect.name for lect in lects if not lect.family]:
         logger.warning("%s: left out for having no known family: %s.", source, listing(unplaced))
     rows = [row for row, lect in enumerate(lects) if lect.family]
-    return replace(table, lects=tuple(lects)).select(rows).by_language()
+    return with_areas(replace(table, lects=tuple(lects))).select(rows).by_language()
 
 
 def _coded(lects: Sequence[Lect], data: "Address | None") -> list[Lect]:

@@ -8,7 +8,7 @@ from typoscope.core.errors import TyposcopeError, listing, require_choice
 from typoscope.core.languages import Spellings, candidates
 from typoscope.core.typology import Typology
 from typoscope.core.vectors import LanguageVectors
-from typoscope.datasets.language_data import load_features, load_vectors
+from typoscope.datasets.language_data import DATABASES, database_named, load_features, load_vectors
 from typoscope.datasets.wals import AREAS, Area
 from typoscope.formats.feature_tables import FeatureObject, feature_file
 from typoscope.formats.storage import Address, is_address
@@ -47,8 +47,9 @@ def probe(
             or on any other languages (`random`).
         classifier: `1nn`, `logistic`, a scikit-learn estimator, or one that is named as
             `my_probe.py:Forest` or `sklearn.svm:LinearSVC`.
-        features: What to predict in place of WALS: a CLDF data set, a table, a data frame, a dict
-            such as `{"deu": {"tone": "no"}}`, or the attested values of what `impute` returns.
+        features: What to predict in place of WALS: `grambank`, a CLDF data set, a table, a data
+            frame, a dict such as `{"deu": {"tone": "no"}}`, or the attested values of what `impute`
+            returns.
         languages: The language of each row, for every set that is an array or a list.
         seeds: How often to repeat, with other folds or other shuffles for the control.
         data: The folder of data sets. By default TYPOSCOPE_DATA, or else the user's cache.
@@ -58,8 +59,9 @@ def probe(
     classifier = classifier_named(classifier)
     if seeds < 1:
         raise TyposcopeError(f"seeds cannot be {seeds}. Give at least 1.")
-    table = None if features is None else feature_file(features, "features")
-    typology, source = load_features(table, data), str(table or "WALS")
+    database = database_named(features)
+    table = database if database or features is None else feature_file(features, "features")
+    typology, source = load_features(table, data), DATABASES.get(database, str(table))
     if area != "all" and not any(feature.area in AREAS[area] for feature in typology.features):
         raise TyposcopeError(f"{source} has no features in the area {area}. Leave out --area.")
     sets = _load((vectors, *others), languages, typology, data)
