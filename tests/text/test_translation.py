@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from artificial_translations import ENGLISH, HEAD_FINAL, analysis, clauses, spelling, translated
 from typoscope.core.errors import TyposcopeError
 from typoscope.core.tags import TAGS
+from typoscope.text.alignment import checks
 from typoscope.text.alignment.bitext import Bitext
 from typoscope.text.alignment.model import align
 from typoscope.text.alignment.order import SIGNIFICANT, nearness
@@ -167,6 +168,14 @@ def test_blank_segments_are_passed_over():
 def test_a_missing_line_is_placed():
     with pytest.raises(TyposcopeError, match=r"out of step from about segment 1(7\d|8\d).*1 later"):
         evidence_of([*TEXTS[:180], *TEXTS[181:], TEXTS[0]])
+
+
+def test_lengths_that_fit_other_lines_are_overruled_by_the_words():
+    """As where elicited sentences come in paradigms, or their translations end in citations."""
+    lengths = [len(text) for text in SOURCE.texts[3:] + SOURCE.texts[:3]]
+    texts = [f"{text} {'.' * n * n}" for text, n in zip(TEXTS, lengths, strict=True)]
+    assert checks._suspects(*map(checks._lengths, (texts, SOURCE.texts)))
+    assert dominant(evidence_of(texts)) == FINAL_ORDERS
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,7 @@ def translation_evidence(
     checks.check_texts(texts, translations)
     bitext = Bitext.of(source, split_words(texts))
     checks.check_passages(bitext)
+    checks.check_in_step(bitext, texts, translations)
     alignment = align(bitext)
     near = nearness(bitext, alignment.lexical)
     if near < SIGNIFICANT:

@@ -9,6 +9,7 @@ from typoscope.core.errors import TyposcopeError
 from typoscope.text.alignment.bitext import MAX_PASSAGE_WORDS, Bitext, Links
 from typoscope.text.alignment.lexicon import by_association
 from typoscope.text.runs import Floats, maxima, sums
+from typoscope.text.words import split_words
 
 MIN_SEGMENTS = 10
 _MOST_OFFSET = 50
@@ -45,7 +46,6 @@ def check_texts(texts: Sequence[str], translations: Sequence[str]) -> None:
             f"The text and its translation are identical in {same:,} of {len(pairs):,} segments. "
             "Give the language under study as the text, and the English as the translation."
         )
-    _check_offsets(_lengths(texts), _lengths(translations))
 
 
 def check_passages(bitext: Bitext) -> None:
@@ -63,12 +63,31 @@ def check_passages(bitext: Bitext) -> None:
         raise TyposcopeError(f"No segment has words on both sides. {_SAME_LINES}")
 
 
+def check_in_step(bitext: Bitext, texts: Sequence[str], translations: Sequence[str]) -> None:
+    """Lengths suggest an offset, and words decide: a paradigm's lines are all of one length."""
+    suspects = _suspects(_lengths(texts), _lengths(translations))
+    if not suspects:
+        return
+    as_given, segments = _association(bitext), bitext.source.segment_of_word()
+    for stretch, offset in suspects:
+        first, stop = max(stretch.start + offset, 0), min(stretch.stop + offset, len(texts))
+        moved = [*texts[:first], *texts[first - offset : stop - offset], *texts[stop:]]
+        gains = _association(Bitext.of(bitext.source, split_words(moved))) - as_given
+        if gains[(first <= segments) & (segments < stop)].sum() >= 0:
+            shift = f"{abs(offset)} {'later' if offset > 0 else 'earlier'}"
+            raise TyposcopeError(
+                f"The texts are out of step from about segment {stretch.start + 1:,}: from there, "
+                f"the translation of each seems to stand {shift}. "
+                f"Look there for a line that is missing, split or joined. {_SAME_LINES}"
+            )
+
+
 def check_related(bitext: Bitext, texts: Sequence[str], translations: Sequence[str]) -> None:
     """For texts whose links do not already prove it: their words must go together."""
     correlation = _correlation(_lengths(texts), _lengths(translations))
     if len(bitext.source.forms) < _SMALL and correlation * np.sqrt(len(texts)) > 2.5:
         return
-    if _association(bitext) < _LEAST_GAIN * (_association(_mispaired(bitext)) + 5):
+    if _association(bitext).sum() < _LEAST_GAIN * (_association(_mispaired(bitext)).sum() + 5):
         raise TyposcopeError(
             "The texts do not seem to be translations of each other: from segment 1 on, their "
             "words go together no better than when the segments are paired at random. "
@@ -97,8 +116,8 @@ def check_throughout(
         )
 
 
-def _check_offsets(ours: Floats, theirs: Floats) -> None:
-    """Refuse a stretch whose lengths fit those of the translation some segments away."""
+def _suspects(ours: Floats, theirs: Floats) -> list[tuple[slice, int]]:
+    """Stretches whose lengths fit those of the translation some segments away, and how many."""
     in_step, found = _fit(ours, theirs), []
     padded = np.pad(theirs, _MOST_OFFSET, constant_values=np.nan)
     for offset in range(-_MOST_OFFSET, _MOST_OFFSET + 1):
@@ -111,15 +130,12 @@ def _check_offsets(ours: Floats, theirs: Floats) -> None:
             and long
             and _correlation(ours[stretch], theirs[stretch]) < _UNRELATED
         ):
-            found.append((stretch.start, -support, offset))
-    if found:
-        start, _, offset = min(found)
-        shift = f"{abs(offset)} {'later' if offset > 0 else 'earlier'}"
-        raise TyposcopeError(
-            f"The texts are out of step from about segment {start + 1:,}: from there, the "
-            f"translation of each seems to stand {shift}. "
-            f"Look there for a line that is missing, split or joined. {_SAME_LINES}"
-        )
+            found.append((stretch.start, -support, offset, stretch))
+    # The earliest is where to look for the mistake, and the strongest is the surest sign of one.
+    earliest, strongest = sorted(found)[:2], sorted(found, key=lambda suspect: suspect[1])[:2]
+    return list(
+        {offset: (stretch, offset) for *_, offset, stretch in earliest + strongest}.values()
+    )
 
 
 def _lengths(segments: Sequence[str]) -> Floats:
@@ -151,11 +167,11 @@ def _best_stretch(gains: Floats) -> slice:
     return slice(int(totals[: stop + 1].argmin()), stop)
 
 
-def _association(bitext: Bitext) -> float:
-    """How well the source's words are explained, each by its best candidate."""
+def _association(bitext: Bitext) -> Floats:
+    """[source words] How well each is explained by its best candidate."""
     found = by_association(bitext)
     places = np.diff(bitext.target_starts)[bitext.source_passages[found.source]]
-    return float(np.log1p(maxima(found.source, found.ratios / places, len(bitext.lemmas))).sum())
+    return np.log1p(maxima(found.source, found.ratios / places, len(bitext.lemmas)))
 
 
 def _mispaired(bitext: Bitext) -> Bitext:
