@@ -15,9 +15,11 @@ __all__ = [
     "Cleaning",
     "DataSetEntry",
     "Difference",
+    "Distances",
     "Example",
     "FamilyResult",
     "FeatureResult",
+    "FeatureVectors",
     "Featurized",
     "Imputation",
     "JobResults",
@@ -36,6 +38,7 @@ __all__ = [
     "TyposcopeError",
     "WorkspacePart",
     "clean",
+    "distances",
     "export",
     "featurize",
     "fetch",
@@ -48,6 +51,7 @@ __all__ = [
     "run",
     "synthesize",
     "ui",
+    "vectors",
 ]
 
 if TYPE_CHECKING:
@@ -79,15 +83,20 @@ if TYPE_CHECKING:
     from typoscope.probing.scores import Difference
     from typoscope.runtime.cleaning import Cleaning, WorkspacePart, clean
     from typoscope.runtime.ui import ui
+    from typoscope.transfer.distances import distances
+    from typoscope.transfer.results import Distances, FeatureVectors
+    from typoscope.transfer.vectors import vectors
 
 _MODULES = {
     "AttestedValue": "imputation.results",
     "Cleaning": "runtime.cleaning",
     "DataSetEntry": "datasets.listing",
     "Difference": "probing.scores",
+    "Distances": "transfer.results",
     "Example": "prediction.quoting",
     "FamilyResult": "probing.results",
     "FeatureResult": "probing.results",
+    "FeatureVectors": "transfer.results",
     "Featurized": "directionality.store.filling",
     "Imputation": "imputation.results",
     "JobResults": "jobs.launch",
@@ -105,6 +114,7 @@ _MODULES = {
     "SyntheticTreebank": "galactic.synthesize",
     "WorkspacePart": "runtime.cleaning",
     "clean": "runtime.cleaning",
+    "distances": "transfer.distances",
     "export": "embeddings.export",
     "featurize": "directionality.store.featurize",
     "fetch": "datasets.download",
@@ -117,6 +127,7 @@ _MODULES = {
     "run": "jobs.run",
     "synthesize": "galactic.synthesize",
     "ui": "runtime.ui",
+    "vectors": "transfer.vectors",
 }
 
 

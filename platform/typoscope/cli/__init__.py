@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from typoscope import __version__
-from typoscope.cli import corpora, data, impute, jobs, probe, treebanks, workspace
+from typoscope.cli import corpora, data, impute, jobs, probe, treebanks, vectors, workspace
 from typoscope.cli.messages import print_any_text, show_messages
 from typoscope.core.errors import TyposcopeError
 
@@ -25,6 +25,8 @@ for command in (
     treebanks.featurize,
     probe.probe,
     impute.impute,
+    vectors.vectors,
+    vectors.distances,
     jobs.run,
     jobs.export,
     jobs.ui,

@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from typing import Any
 
-from typoscope.core.languages import match_languages, plain_name
+from typoscope.core.languages import GLOTTOCODE, match_languages, plain_name
 from typoscope.core.typology import Lect
 from typoscope.formats.cldf import coordinate, read_rows
 from typoscope.formats.cldf_tables import MAX_TABLE_BYTES, tables_of
@@ -17,6 +16,8 @@ _NOT_FAMILIES = frozenset(
 )
 _BOOKKEEPING = "book1242"  # holds what Glottolog no longer takes to be a language
 _SIGNED = "sign1238"  # which WALS treats as a genus
+# The groups of sign languages below these are by descent, as BANZSL is.
+_KINDS_OF_SIGNING = frozenset({_SIGNED, "deaf1237", "auxi1235"})
 _COLUMNS = ("Name", "Family_ID", "Level", "Macroarea", "Latitude", "Longitude")
 
 
@@ -29,6 +30,7 @@ class Glottolog:
         self.names = names = {row[0]: row[3] for row in rows}  # by Glottocode, families too
         self._languages = {key: above or key for key, _, above, *_ in rows}
         self.retired = {row[0] for row in rows if row[4] == _BOOKKEEPING}
+        self.levels = {row[0]: row[5] for row in rows}  # family, language or dialect
         self.lects: dict[str, Lect] = {}  # by Glottocode; a family only if ISO calls it a language
         for key, code, above, name, family, level, macroarea, latitude, longitude in rows:
             if level != "family" or code:
@@ -56,8 +58,23 @@ class Glottolog:
         is_dialect = language.glottocode != lect.glottocode and not lect.code
         return f"{language.name} ({language.family})" * is_dialect
 
+    def languages(self) -> list[Lect]:
+        """All but the retired ones, with no dialects or families."""
+        current = (lect for key, lect in self.lects.items() if key not in self.retired)
+        return [lect for lect in current if self.levels[lect.glottocode] == "language"]
+
     def lineage(self, glottocode: str) -> tuple[str, ...]:
         """The Glottocodes from its family down to its language. Isolates have no tree."""
+        path = self._path(glottocode)
+        return path[-1:] if path[0] in _NOT_FAMILIES else path
+
+    def descent(self, glottocode: str) -> tuple[str, ...]:
+        """Its lineage, or for a sign language its place in a family of sign languages."""
+        if (path := self._path(glottocode))[0] != _SIGNED:
+            return self.lineage(glottocode)
+        return tuple(clade for clade in path if clade not in _KINDS_OF_SIGNING)
+
+    def _path(self, glottocode: str) -> tuple[str, ...]:
         language = self._languages.get(glottocode, glottocode)
         return self._paths.get(language, (language,))
 
@@ -70,17 +87,19 @@ class Glottolog:
 
     @cached_property
     def _paths(self) -> dict[str, tuple[str, ...]]:
-        import newick
-
         text = tables_of(self._folder).find("classification.nex").read_text(limit=MAX_TABLE_BYTES)
-        trees = newick.loads("\n".join(re.findall(r"^\s*tree \S+ = \[&R\] (.*)$", text, re.M)))
+        trees = "".join(re.findall(r"^\s*tree \S+ = \[&R\] (.*)$", text, re.M))
+        # Read backwards, Newick names each clade before its members. A full parser takes 0.4 s.
         paths: dict[str, tuple[str, ...]] = {}
-        waiting: list[tuple[Any, tuple[str, ...]]] = [
-            (tree, (tree.name,)) for tree in trees if tree.name not in _NOT_FAMILIES
-        ]
-        while waiting:
-            node, paths[node.name] = waiting.pop()
-            waiting += [(child, (*paths[node.name], child.name)) for child in node.descendants]
+        above: tuple[str, ...] = ()
+        last = above
+        for token in reversed(re.findall(rf"[()]|{GLOTTOCODE.pattern}", trees)):
+            if token == ")":
+                above = last
+            elif token == "(":
+                above = above[:-1]
+            else:
+                paths[token] = last = (*above, token)
         return paths
 
 

@@ -1,0 +1,1 @@
+"""Feature vectors of languages, the distances between them, and the language to transfer from."""
