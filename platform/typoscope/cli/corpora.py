@@ -7,6 +7,7 @@ import typer
 
 import typoscope
 from typoscope.cli import options, output
+from typoscope.core.relations import plain_name
 from typoscope.reporting.tables import Table
 
 Corpora = Annotated[
@@ -110,9 +111,11 @@ def measure(
         title = f"{measurement.sentences:,} sentences, {measurement.words:,} words"
         title = f"{measurement.corpus}: {title}"
         counted = [
-            (name, found.right, found.count) for name, found in measurement.relations.items()
+            (name, plain_name(name), found.right, found.count)
+            for name, found in measurement.relations.items()
         ]
-        tables.append(Table(title, ("relation", "right", "count"), counted, RIGHT, decimals=2))
+        columns = "relation", "dependent", "right", "count"
+        tables.append(Table(title, columns, counted, RIGHT, decimals=2))
         if orders := [
             (feature, NAMES[feature], value) for feature, value in measurement.word_order.items()
         ]:

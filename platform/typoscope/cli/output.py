@@ -27,24 +27,9 @@ def print_csv(table: Table) -> None:
 
 
 def print_tables(tables: Sequence[Table], *, introduction: str = "") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table as Grid
-    from rich.text import Text
+    from typoscope.cli import terminal
 
-    # In a pipe there is no width to fit, and a cut cell would lose data.
-    console = Console(width=None if sys.stdout.isatty() else 10_000)
-    if introduction:
-        console.print(Text(introduction + "\n"))
-    for table in tables:
-        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for index, column in enumerate(table.columns):
-            justify = "right" if table.is_numeric(index) else "left"
-            grid.add_column(Text(column), justify=justify, overflow="fold")  # type: ignore[arg-type]
-        for row in table.rows:
-            grid.add_row(*(Text(table.text(cell)) for cell in row))
-        console.print(Text(table.title, "bold"), grid, sep="\n")
-        console.print(*([Text(table.note + "\n", "dim")] if table.note else []))
+    terminal.print_tables(tables, introduction)
 
 
 def show(value: object, table: Table, *, as_json: bool, as_csv: bool) -> None:

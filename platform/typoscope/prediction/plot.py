@@ -10,10 +10,11 @@ from contextlib import suppress
 from matplotlib.figure import Figure
 
 from typoscope.core.errors import TyposcopeError, listing
+from typoscope.core.relations import named
 from typoscope.formats.outputs import OutputFile
 from typoscope.formats.storage import Location, legible
 from typoscope.prediction.results import Prediction
-from typoscope.prediction.tables import relation_order, short_names
+from typoscope.prediction.tables import short_names, shown_relations
 
 _FORMATS = (".png", ".svg", ".pdf")
 _MOST_CORPORA = 10  # the colours that can be told apart
@@ -40,25 +41,21 @@ def plot_output(file: Location, corpora: int) -> OutputFile:
 def draw_predictions(predictions: Sequence[Prediction], file: Location) -> None:
     """A row for each relation that some corpus shows, with each corpus's estimate and interval."""
     output = plot_output(file, len(predictions))
-    names = [
-        name
-        for name in relation_order(predictions)
-        if any(prediction.relations[name].attested is not False for prediction in predictions)
-    ]
+    names = shown_relations(predictions)
     height = 1.3 + len(names) * (0.16 + 0.06 * len(predictions))
     figure = Figure(figsize=(7, height), layout="constrained")
     axes = figure.add_subplot(xlim=(-0.02, 1.02), ylim=(len(names) - 0.5, -0.5))
     axes.set_xlabel(_AXIS)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0\nbefore", "0.25", "0.5", "0.75", "1\nafter"])
-    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.set_yticks(range(len(names)), list(map(named, names)), parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
     for row in range(0, len(names), 2):
         axes.axhspan(row - 0.5, row + 0.5, color="0.95", linewidth=0, zorder=0)
     dots = []
     for number, prediction in enumerate(predictions):
         shift, colour = 0.8 * ((number + 0.5) / len(predictions) - 0.5), f"C{number}"
-        found = enumerate(prediction.relations[name] for name in names)
-        shown = {row + shift: r for row, r in found if r.attested is not False}
+        found = enumerate(map(prediction.relations.get, names))
+        shown = {row + shift: r for row, r in found if r and r.attested is not False}
         dots.append(axes.scatter([r.right for r in shown.values()], list(shown), 20, color=colour))
         for place, relation in shown.items():
             if relation.low is not None and relation.high is not None:

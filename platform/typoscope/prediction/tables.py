@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from typoscope.core.relations import plain_name
 from typoscope.core.results import Results
 from typoscope.directionality.word_order import NAMES
 from typoscope.prediction.quoting import Example
@@ -32,6 +33,14 @@ def relation_order(predictions: Sequence[Prediction]) -> list[str]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
+def shown_relations(predictions: Sequence[Prediction]) -> list[str]:
+    """Those of which some corpus gives a sign."""
+    shown = {
+        n for found in predictions for n, r in found.relations.items() if r.attested is not False
+    }
+    return [name for name in relation_order(predictions) if name in shown]
+
+
 def prediction_tables(predictions: Sequence[Prediction]) -> list[Table]:
     corpora, tables = short_names(predictions), []
     if any(prediction.word_order for prediction in predictions):
@@ -51,18 +60,7 @@ def prediction_tables(predictions: Sequence[Prediction]) -> list[Table]:
     if any(nearest):
         note = "by the share of arcs that differ in relation or side"
         tables.append(Table("Nearest known languages", corpora, list(zip_longest(*nearest)), note))
-    rows: list[Row] = [
-        (name, *(_estimate(prediction.relations[name]) for prediction in predictions))
-        for name in relation_order(predictions)
-    ]
-    note = RIGHT
-    if any(r.low is not None for r in predictions[0].relations.values()):
-        note += ", with a 90% interval\n?: the model finds no sign of this relation"
-    sizes = ", ".join(f"{prediction.sentences:,}" for prediction in predictions)
-    return [
-        *tables,
-        Table(f"Directionalities, from {sizes} sentences", ("relation", *corpora), rows, note),
-    ]
+    return [*tables, _directionalities(predictions, corpora)]
 
 
 def prediction_records(predictions: Results[Prediction]) -> Table:
@@ -70,11 +68,26 @@ def prediction_records(predictions: Results[Prediction]) -> Table:
     return Table("", tuple(records[0]), [tuple(record.values()) for record in records])
 
 
+def _directionalities(predictions: Sequence[Prediction], corpora: Sequence[str]) -> Table:
+    shown, note = shown_relations(predictions), RIGHT
+    rows: list[Row] = [
+        (name, plain_name(name), *(_estimate(found.relations.get(name)) for found in predictions))
+        for name in shown
+    ]
+    if any(r.low is not None for found in predictions for r in found.relations.values()):
+        note += ", with a 90% interval"
+    if unseen := [name for name in relation_order(predictions) if name not in shown]:
+        note += f"\nno sign of: {', '.join(unseen)}"
+    sizes = ", ".join(f"{prediction.sentences:,}" for prediction in predictions)
+    columns = "relation", "dependent", *corpora
+    return Table(f"Directionalities, from {sizes} sentences", columns, rows, note)
+
+
 def _examples(prediction: Prediction) -> Table:
     rows: list[Row] = []
     for name, feature in prediction.features.items():
         ranked = sorted(feature.counts.items(), key=lambda item: -item[1])[:2]
-        counts = "\n".join(f"{count:,.0f} {value}" for value, count in ranked)
+        counts = "\n".join(f"{count:,.0f} {value}" for value, count in ranked if count >= 0.5)
         rows.append((name, counts, _quoted(feature.examples[0]) if feature.examples else ""))
     note = "the two commonest values, and an example of the label; --json has more"
     return Table(f"Evidence in {prediction.corpus}", ("WALS", "examples", "such as"), rows, note)
@@ -100,9 +113,10 @@ def _label(prediction: Prediction, feature: str) -> str:
     return value if probability is None else f"{value} ({min(probability, 0.99):.2f})"
 
 
-def _estimate(relation: PredictedRelation) -> str:
+def _estimate(relation: PredictedRelation | None) -> str:
+    if relation is None or relation.attested is False:
+        return "(no sign)"
     if relation.low is None or relation.high is None:
         return f"{relation.right:.2f}"
-    mark = "" if relation.attested else " ?"
     low, high = math.floor(100 * relation.low) / 100, math.ceil(100 * relation.high) / 100
-    return f"{relation.right:.2f} ({low:.2f}-{high:.2f}){mark}"
+    return f"{relation.right:.2f} ({low:.2f}-{high:.2f})"
