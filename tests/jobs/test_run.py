@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -94,10 +95,15 @@ def test_mlflow_has_a_parent_and_children_whose_metrics_line_up(workspace, resul
     runs = by_name(workspace)
     (parent,) = (top for top in runs.values() if "mlflow.parentRunId" not in top.data.tags)
     assert parent.data.metrics == results["metrics"]
-    assert parent.data.tags["mlflow.note.content"] == (
-        f"`Search: hand. Best is hand-01, with cv_loss {results['metrics']['cv_loss']:.4f}, "
-        "folds 3, learning rate 0.005`"
+    winner = runs["hand-01"].info
+    assert parent.data.tags["mlflow.note.content"].endswith(
+        f"The best trial is [hand-01](#/experiments/{winner.experiment_id}/runs/{winner.run_id}): "
+        f"`cv_loss {results['metrics']['cv_loss']:.4f}, folds 3, learning rate 0.005`"
     )
+    assert results["best_trials"] == {"hand-01": winner.run_id}
+    assert [name for name in runs if "typoscope.best" in runs[name].data.tags] == ["hand-01"]
+    assert parent.info.run_name == "tiny-1"
+    assert parent.data.params["job.systems.hand.model.network.hidden"] == "16"
     assert {logged.info.status for logged in runs.values()} == {"FINISHED"}
     assert set(runs) - {parent.info.run_name} == {
         *("constant-01", "hand-01", "hand-02", "constant-final", "hand-final")
@@ -116,6 +122,21 @@ def test_mlflow_has_a_parent_and_children_whose_metrics_line_up(workspace, resul
     }
     assert scoring == {"constant-final", "hand-final"}
     assert not list((workspace / "artifacts").rglob("*.p[kt]*"))
+
+
+def test_a_registered_model_says_what_it_is(workspace, results):
+    client = MlflowClient(f"sqlite:///{workspace}/mlflow.db")
+    version, loss = client.get_model_version("tiny-hand", "1"), results["metrics"]["test_loss"]
+    assert float(version.tags["test_loss"]) == pytest.approx(loss, rel=1e-3)
+    assert results["systems"]["hand"]["model"] in version.description
+    assert "job tiny" in client.get_registered_model("tiny-hand").description
+
+
+def test_the_report_opens_with_its_finding_and_explains_every_section(workspace, results):
+    page = (workspace / "out/report.html").read_text()
+    (finding,) = re.findall(r'</h1>\s*<p class="finding">(.*)</p>', page)
+    assert f"2 test languages with a mean loss of {results['metrics']['test_loss']:.3f}" in finding
+    assert page.count("<h2>") == page.count('<p class="note">') > 5
 
 
 def test_the_final_model_loads_through_pyfunc_in_a_new_process(workspace, results):
@@ -218,9 +239,9 @@ def test_poor_trials_stop_early_and_a_longer_search_reuses_the_rest(artificial, 
     second = search(0.004, 0.006, 1e-7).trials.sort_values("trial")
     assert list(second["seconds"][:3]) == list(first["seconds"])
     assert list(second["folds"]) == [3, 3, 3, 2]
-    stopped = by_name(tmp_path)["hand-04"].data
+    stopped = by_name(tmp_path)["hand-04-stopped"].data
     assert stopped.tags["typoscope.stopped_early"] == "True"
-    assert "cv_loss" not in stopped.metrics
+    assert not {"cv_loss", "train_seconds"} & set(stopped.metrics)
     assert list(search(0.004, 0.006, 1e-7).trials.sort_values("trial")["folds"]) == [3, 3, 3, 2]
     # With no rivals to lose to, the same settings run to the end.
     assert list(search(1e-7).trials["folds"]) == [3, 3]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 logger = logging.getLogger(__name__)
@@ -17,6 +18,22 @@ class Progress:
     done: int = 0
     closed: bool = False
 
+    def __str__(self) -> str:
+        return f"{self.description}: {self.done:,} of {self.total:,}"
+
+
+_watcher = ContextVar[Callable[[Progress], None] | None]("watcher", default=None)
+
+
+@contextmanager
+def watching(watcher: Callable[[Progress], None]) -> Iterator[None]:
+    """Tell `watcher` of each step, whatever the level of logging."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
 
 @contextmanager
 def track(description: str, total: int) -> Iterator[Callable[[int], None]]:
@@ -25,9 +42,9 @@ def track(description: str, total: int) -> Iterator[Callable[[int], None]]:
 
     def advance(steps: int) -> None:
         state.done += steps
-        logger.info(
-            "%s: %s of %s", description, f"{state.done:,}", f"{total:,}", extra={"progress": state}
-        )
+        logger.info("%s", str(state), extra={"progress": state})
+        if (watcher := _watcher.get()) and not state.closed:
+            watcher(state)
 
     advance(0)
     try:

@@ -1,26 +1,30 @@
 """One launch of a job: its parent run in MLflow, and the results and report that it ends with."""
 
 import json
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
+from typoscope.core.progress import Progress, watching
 from typoscope.core.results import Record, Result
 from typoscope.core.settings import fingerprint, flatten
 from typoscope.core.versions import code_versions
 from typoscope.formats.outputs import OutputFolder, files_under
 from typoscope.formats.storage import Address, Location
+from typoscope.jobs.launch_names import SETTING, VERSION, Differences, code_span
 from typoscope.jobs.results_folder import FORMAT, MODEL, REPORT, RESULTS
 from typoscope.jobs.schema import Job
 from typoscope.jobs.search import Driver
 from typoscope.reporting.html import Plot, Report, render
 from typoscope.reporting.tables import SearchTable, Table, table_files
 from typoscope.runtime.cluster import Cluster, Shared
-from typoscope.runtime.tracking import ROLE, Run, Tracker
+from typoscope.runtime.tracking import BEST, ROLE, STAGE, Run, Tracker, as_params
 from typoscope.runtime.workspace import Workspace
 
 _METRICS_SHOWN = 3
+_STAGE_SECONDS = 3
 
 
 class Findings(Protocol):
@@ -42,6 +46,7 @@ class Outcome(Generic[FindingsT]):
     findings: FindingsT
     summary: Sequence[Table]
     sections: Iterable[Table | Plot]  # the rest of the report
+    finding: str = ""  # a sentence or two, with which the report opens
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,32 +103,41 @@ class Launch:
         """Do the work under a parent run, which the same job, source code and data would reuse."""
         job, versions = self.job.model_dump(mode="json"), {"code": code_versions(), "data": data}
         key = fingerprint(json.dumps(job), versions)  # As text, since the order of systems counts.
-        with self.tracker.run(key, f"{self.job.name}-{key[:6]}") as run:
-            # Under a prefix, these stay apart from the settings that trials are compared on.
-            shared = {
-                name: value for name, value in job.items() if name not in ("systems", "paper")
-            }
-            run.log(params=flatten(shared, "job."), tags={ROLE: "launch"})
-            outcome = work(run)
+        # Under a prefix, the settings stay apart from those that trials are compared on.
+        settings = as_params(_without_papers(flatten(job, SETTING)))
+        tags = flatten(code_versions() | {"data": fingerprint(data)}, VERSION)
+        earlier, first = self.tracker.earlier_launches()
+        differences = Differences(first, settings, tags)
+        about = [self.job.description, *differences.paragraphs()]
+        with self.tracker.run(key, differences.name(self.job.name, earlier + 1)) as run:
+            if not run.finished:
+                run.log(params=settings, tags={ROLE: "launch", **tags})
+                run.describe(about)
+            with watching(_StageTag(run)):
+                outcome = work(run)
+            sections = [*outcome.summary, *outcome.sections]
+            tables = [section for section in sections if isinstance(section, Table)]
+            winners = dict(table.winner() for table in tables if isinstance(table, SearchTable))
+            best = {name: run.children[name] for name in winners if name in run.children}
             provenance = {"job": job, "versions": versions, "mlflow_run": run.id}
             metrics, details = outcome.findings.metrics(), outcome.findings.details()
             document = {"format": FORMAT, "metrics": metrics, **details, **provenance}
-            sections = [*outcome.summary, *outcome.sections]
-            report = Report(
-                self.job.name, self.job.description, sections, json.dumps(provenance, indent=1)
-            )
-            files = {
-                REPORT: render(report),
-                RESULTS: json.dumps(document, indent=1, allow_nan=False),
+            document["best_trials"] = {name: trial.id for name, trial in best.items()}
+            appendix = json.dumps(provenance, indent=1)
+            report = Report(self.job.name, outcome.finding, about[0], sections, appendix)
+            pages = table_files(tables) | {
+                REPORT: render(report).encode(),
+                RESULTS: json.dumps(document, indent=1, allow_nan=False).encode(),
             }
-            pages = {name: text.encode() for name, text in files.items()}
-            tables = [section for section in sections if isinstance(section, Table)]
-            pages |= table_files(tables)
             # An earlier launch's model is not the one that these results describe.
             self.outputs[0].write(files_under(self.folder) | pages, outdated=MODEL)
             if not run.finished:
-                run.log(metrics=metrics, tags=flatten(code_versions(), "version."))
-                run.describe(table.winner() for table in tables if isinstance(table, SearchTable))
+                run.log(metrics=metrics, tags={STAGE: "Done"})
+                for name, trial in best.items():
+                    trial.log(tags={BEST: True})
+                    about.append(f"The best trial is [{name}]({trial.link}):")
+                    about[-1] += f" {code_span(winners[name])}"
+                run.describe([outcome.finding, *about])
                 for name, content in pages.items():
                     run.log_file(name, content)
         return JobResults(
@@ -134,3 +148,22 @@ class Launch:
             self.outputs[0].folder,
             document,
         )
+
+
+@dataclass
+class _StageTag:
+    """Shows on a launch's run what it is doing."""
+
+    run: Run
+    shown: Progress | None = None
+    due: float = 0
+
+    def __call__(self, progress: Progress) -> None:
+        if not self.run.finished and (progress is not self.shown or time.monotonic() > self.due):
+            self.run.log(tags={STAGE: progress})
+            self.shown, self.due = progress, time.monotonic() + _STAGE_SECONDS
+
+
+def _without_papers(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A paper's figures stand in a job file, but are no settings."""
+    return {name: value for name, value in settings.items() if "paper" not in name.split(".")[:-1]}

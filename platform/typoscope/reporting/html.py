@@ -29,6 +29,7 @@ class Plot:
 @dataclass(frozen=True)
 class Report:
     title: str
+    finding: str
     introduction: str
     sections: Sequence[Table | Plot]
     appendix: str  # the job and versions, shown as they are

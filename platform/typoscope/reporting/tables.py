@@ -82,13 +82,11 @@ class Table:
 class SearchTable(Table):
     """A search's trials, the best first."""
 
-    def winner(self) -> str:
-        """One line of Markdown, in a code span so that text stays text."""
+    def winner(self) -> tuple[str, str]:
+        """The best trial's name, and its scores and settings."""
         name, *cells = map(self.text, self.rows[0])
-        facts = ", ".join(
-            f"{key} {cell}" for key, cell in zip(self.columns[1:], cells, strict=True)
-        )
-        return "`" + f"{self.title}. Best is {name}, with {facts}".replace("`", "'") + "`"
+        pairs = zip(self.columns[1:], cells, strict=True)
+        return name, ", ".join(f"{key} {cell}" for key, cell in pairs)
 
 
 def frame_table(
@@ -103,9 +101,12 @@ def search_table(title: str, trials: "pd.DataFrame", scores: list[str]) -> Searc
     settings = trials.drop(columns=scores).astype(str)
     varied = settings.loc[:, settings.nunique() > 1]
     varied.columns = [name.rpartition(".")[2].replace("_", " ") for name in varied.columns]
-    note = "A trial with no loss was stopped early, or diverged." * bool(
-        trials[scores[0]].isna().any()
+    note = (
+        "A row for each configuration that was tried, with the settings that varied. They are "
+        f"ranked by {scores[0]}, the lowest first, and the first was chosen."
     )
+    if trials[scores[0]].isna().any():
+        note += " A trial with no loss was stopped early, or diverged."
     ranked = trials[scores].join(varied).sort_values(scores[0], kind="stable")
     return SearchTable(**vars(frame_table(title, "trial", ranked, note, decimals=4)))
 

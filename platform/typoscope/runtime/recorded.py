@@ -72,7 +72,7 @@ def recorded_runs(name: str, workspace: "Address | None") -> Iterator[list[Recor
 
 
 def _runs_called(client: MlflowClient, name: str) -> list[Run]:
-    if not re.fullmatch(r"[\w .-]+", name):  # Anything else would be read as part of the query.
+    if not re.fullmatch(r"[^'\"`\\]+", name):  # Anything else would be read as part of the query.
         return []
     experiments = {job.name: job.experiment_id for job in client.search_experiments()}
     if name in experiments:

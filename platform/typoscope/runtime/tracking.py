@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,17 +31,35 @@ if TYPE_CHECKING:
 ROLE = "typoscope.role"  # launch, trial or final
 BEST_STEP = "typoscope.best_step"
 MODEL_ADDRESS = "typoscope.model"
+BEST = "typoscope.best"  # on the trial that won its search
+STAGE = "typoscope.stage"
 _STOPPED_EARLY = "typoscope.stopped_early"
 _SCORES_TEST = "typoscope.scores_test"
 _KEY = "typoscope.key"
 _WORKSPACE = "typoscope.workspace"
 _NOTE = "mlflow.note.content"
-_LONGEST_TAG = 5000  # that every store of MLflow's takes
+_STOPPED_NOTE = "The search stopped this trial early, as it was behind. It has no overall score."
+_LONGEST_TAG, _LONGEST_PARAM = 5000, 6000  # that every store of MLflow's takes
 
 
 def metric_name(*parts: object) -> str:
     """Join the parts of a metric's name, replacing the characters that MLflow refuses."""
     return "/".join(re.sub(r"[^\w\- ]", "_", str(part)) for part in parts)
+
+
+def as_params(settings: Mapping[str, object]) -> dict[str, str]:
+    """As MLflow will keep them."""
+    return {
+        re.sub(r"[^\w\-. ]", "_", name): str(value)[:_LONGEST_PARAM]
+        for name, value in settings.items()
+    }
+
+
+@dataclass(frozen=True)
+class EarlierLaunch:
+    name: str
+    params: Mapping[str, str]
+    tags: Mapping[str, str]
 
 
 @dataclass
@@ -52,6 +70,13 @@ class Run:
     finished: bool  # whether an earlier launch recorded all of it, and it is all still there
     earlier_metrics: Mapping[str, float]
     parent: "Run | None"
+    name: str = ""
+    children: dict[str, "Run"] = field(default_factory=dict, repr=False)  # seen so far, by name
+
+    @property
+    def link(self) -> str:
+        """Its page, from any other page of the MLflow UI."""
+        return f"#/experiments/{self.experiment_id}/runs/{self.id}"
 
     @uninterrupted()
     def log(
@@ -72,18 +97,22 @@ class Run:
                 for name, value in metrics.items()
                 if step or self.earlier_metrics.get(name) != value
             ],
-            [Param(re.sub(r"[^\w\-. ]", "_", name), str(value)) for name, value in params.items()],
+            [Param(name, value) for name, value in as_params(params).items()],
             [RunTag(name, str(value)) for name, value in tags.items()],
         )
 
     def describe(self, paragraphs: Iterable[str]) -> None:
         """Put Markdown on the run's page."""
-        self.log(tags={_NOTE: "\n\n".join(paragraphs)[:_LONGEST_TAG]})
+        self.log(tags={_NOTE: "\n\n".join(filter(None, paragraphs))[:_LONGEST_TAG]})
 
     def log_trial(
         self, params: Mapping[str, object], metrics: Mapping[str, float], *, complete: bool
     ) -> None:
-        self.log(params=params, metrics=metrics, tags={ROLE: "trial", _STOPPED_EARLY: not complete})
+        """One that was stopped says so in its name, which is all that a chart's legend shows."""
+        tags = {ROLE: "trial", _STOPPED_EARLY: not complete}
+        if not complete:
+            tags |= {"mlflow.runName": f"{self.name}-stopped", _NOTE: _STOPPED_NOTE}
+        self.log(params=params, metrics=metrics, tags=tags)
 
     def log_final(
         self,
@@ -177,11 +206,18 @@ class Run:
         scores = [Metric(key, value, now, 0, model.model_id) for key, value in metrics.items()]
         self.client.log_batch(self.id, scores)
         if not self.client.search_registered_models(f"name = '{name}'"):
-            self.client.create_registered_model(name)
+            job = self.client.get_experiment(self.experiment_id)
+            about = f"The model of the job {job.name}. {job.tags.get(_NOTE, '')}"
+            self.client.create_registered_model(name, description=about.strip()[:_LONGEST_TAG])
+        tags = {key: f"{value:.4g}" for key, value in metrics.items()}
         version = self.client.create_model_version(
-            name, model.artifact_location, self.id, model_id=model.model_id
+            name, model.artifact_location, self.id, tags, model_id=model.model_id
         )
-        return f"models:/{name}/{version.version}"
+        address = f"models:/{name}/{version.version}"
+        scored = "".join(f"`{key}` is {value}. " for key, value in tags.items())
+        about = f"{scored}Its address, for typoscope or `mlflow.pyfunc.load_model`, is `{address}`."
+        self.client.update_model_version(name, version.version, about)
+        return address
 
     @uninterrupted()
     def tag(self, name: str) -> str | None:
@@ -214,6 +250,19 @@ class Tracker:
         for run in self._client.search_runs(experiments, query) if experiments else ():
             self._client.set_terminated(run.info.run_id, "KILLED")
 
+    def earlier_launches(self) -> tuple[int, EarlierLaunch | None]:
+        """How many there have been, and the first that has not been deleted."""
+        from mlflow.entities import ViewType
+
+        with explaining(self._uri, RESUME), uninterrupted():
+            query = [self._experiment_id], f"tags.`{ROLE}` = 'launch'", ViewType.ALL
+            runs = list(every_page(self._client.search_runs, *query))
+        live = [run for run in runs if run.info.lifecycle_stage == "active"]
+        first = min(live, key=lambda run: run.info.start_time, default=None)
+        return len(runs), first and EarlierLaunch(
+            first.info.run_name, first.data.params, first.data.tags
+        )
+
     @contextmanager
     def run(
         self, key: str, name: str, *, parent: Run | None = None, seconds_ago: float = 0
@@ -227,6 +276,8 @@ class Tracker:
                     self._open(run)
                 if parent is None:
                     name_launch(run.id)
+                else:
+                    parent.children[name] = run
             yield run
 
     def _open(self, run: Run) -> None:
@@ -245,9 +296,8 @@ class Tracker:
             started = int((time.time() - seconds_ago) * 1000)
             stored = self._client.create_run(self._experiment_id, started, tags, name)
         info, address = stored.info, stored.data.tags.get(MODEL_ADDRESS)
-        run = Run(
-            self._client, self._experiment_id, info.run_id, False, stored.data.metrics, parent
-        )
+        metrics = stored.data.metrics
+        run = Run(self._client, self._experiment_id, info.run_id, False, metrics, parent, name)
         run.finished = info.status == "FINISHED" and (not address or address in run.registered())
         return run
 

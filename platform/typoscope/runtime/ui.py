@@ -6,7 +6,7 @@ import sys
 
 from typoscope.core.errors import TyposcopeError
 from typoscope.formats.storage import Address
-from typoscope.runtime.connection import connect, explaining
+from typoscope.runtime.connection import connect, every_page, explaining
 from typoscope.runtime.processes import run_until_stopped
 from typoscope.runtime.workspace import Workspace
 
@@ -36,11 +36,18 @@ def ui(*, workspace: "Address | None" = None, port: int = 5000) -> None:
     # Left to itself, the UI opens on its pages for language-model traces.
     with explaining(place.tracking_uri, "Check the workspace."):
         client = connect(place)
-        experiments = [found.experiment_id for found in client.search_experiments()]
-        latest = client.search_runs(experiments, max_results=1) if experiments else []
-    page = f"experiments/{latest[0].info.experiment_id}/runs" if latest else "experiments"
-    address = f"http://{_HOST}:{port}/#/{page}?workflowType=machine_learning"
-    logger.info("In a few seconds, open %s\nCtrl-C stops the server.", address)
+        latest = {
+            job.name: run.info
+            for job in every_page(client.search_experiments)
+            for run in client.search_runs([job.experiment_id], max_results=1)
+        }
+    names = sorted(latest, key=lambda name: -latest[name].start_time)
+    pages = {name: f"experiments/{latest[name].experiment_id}/runs" for name in names}
+    lines = [
+        f"  {name}: http://{_HOST}:{port}/#/{page}?workflowType=machine_learning"
+        for name, page in (pages or {"all": "experiments"}).items()
+    ]
+    logger.info("In a few seconds, open a job:\n%s\nCtrl-C stops the server.", "\n".join(lines))
     command = [
         *(sys.executable, "-m", "mlflow", "server", "--backend-store-uri", place.tracking_uri),
         *("--artifacts-destination", str(place / "artifacts")),

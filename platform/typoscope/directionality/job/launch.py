@@ -13,7 +13,7 @@ from typoscope.directionality.job.fits import NOISY, SEEN, Fit
 from typoscope.directionality.job.recording import Recorder
 from typoscope.directionality.job.refit import refit
 from typoscope.directionality.job.release import make_release
-from typoscope.directionality.job.report import report_sections
+from typoscope.directionality.job.report import finding, report_sections
 from typoscope.directionality.job.schema import DirectionalityJob
 from typoscope.directionality.job.study import Study
 from typoscope.directionality.job.tables import summary_table
@@ -72,7 +72,8 @@ def launch_directionality(
         findings = DirectionalityFindings(
             results, job.comparisons, sources.tagger_accuracy, release
         )
-        return Outcome(findings, [summary_table(findings)], report_sections(findings))
+        sections = report_sections(findings)
+        return Outcome(findings, [summary_table(findings)], sections, finding(findings))
 
     return launch.record(_data_versions(study, sources), work)
 

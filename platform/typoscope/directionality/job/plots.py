@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from typoscope.core.relations import named
 from typoscope.directionality.job.findings import SystemResult
 from typoscope.directionality.metrics import EPSILON
 
@@ -25,7 +26,7 @@ def loss_against_frequency(system: SystemResult) -> Figure:
 def loss_against_baseline(system: SystemResult, baseline: SystemResult) -> Figure:
     table = system.relations.assign(baseline=baseline.relations["loss"])
     figure = Figure(figsize=(8, 5.6), layout="constrained")
-    axes = figure.add_subplot(xlabel="loss with no features", ylabel="loss")
+    axes = figure.add_subplot(xlabel=f"loss of {baseline.name}", ylabel=f"loss of {system.name}")
     axes.axline((0, 0), slope=1, color=_BAND, linewidth=2, zorder=0)
     sizes = 6 + 2000 * table["share"]
     axes.scatter(table["baseline"], table["loss"], sizes, color=_INK, alpha=0.45, linewidths=0)
@@ -37,10 +38,10 @@ def predicted_against_true(system: SystemResult, contrast: SystemResult | None =
     """The paper's five relations; then the last of them under another system, if one is given."""
     frequent, predictions = system.relations.index, system.predictions["cv_loss"]
     relations = list(dict.fromkeys([*(r for r in _OF_INTEREST if r in frequent), *frequent]))
-    panels = [(relation, relation, predictions) for relation in relations[: 5 if contrast else 6]]
+    panels = [(named(name), name, predictions) for name in relations[: 5 if contrast else 6]]
     if contrast:
         last = panels[-1][1]
-        panels.append((f"{last} ({contrast.name})", last, contrast.predictions["cv_loss"]))
+        panels.append((f"{last}, by {contrast.name}", last, contrast.predictions["cv_loss"]))
     figure = Figure(figsize=(10, 6.8), layout="constrained")
     figure.supxlabel("true share of dependents that follow their head")
     figure.supylabel("predicted share")

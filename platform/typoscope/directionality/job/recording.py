@@ -29,9 +29,9 @@ class Recorder:
             if run.finished:
                 return
             complete = folds == candidate.steps
-            # A mean over fewer folds would not be comparable.
-            metrics = {"cv_loss": candidate.loss(folds)} if complete else {}
-            metrics |= {"folds": len(fits), "train_seconds": seconds}
+            metrics: dict[str, float] = {"folds": len(fits)}
+            if complete:  # A mean or a sum over fewer folds would not be comparable.
+                metrics |= {"cv_loss": candidate.loss(folds), "train_seconds": seconds}
             for fold in range(folds):
                 losses = candidate.fold_losses(fold)
                 metrics[metric_name("fold_loss", fold + 1)] = losses.mean(skipna=False)

@@ -37,11 +37,13 @@ def release_tables(findings: ReleaseFindings) -> list[Table]:
         note += "weigh families equally. Each fold is calibrated on the other folds."
         counted = table.rename(_title).astype({"labels": int})
         tables.append(frame_table(title, kind, counted, note, 2))
-    return [
-        *tables,
-        frame_table("Loss by family, when it is held out", "family", findings.by_family),
-        frame_table("Loss by language, with its family held out", "language", findings.languages),
-    ]
+    note = "The mean over the family's treebanks, by models that saw none of them; lower is better."
+    tables.append(
+        frame_table("Loss by family, when it is held out", "family", findings.by_family, note)
+    )
+    note = "A treebank that the released model may not train on also has that model's loss."
+    title = "Loss by language, with its family held out"
+    return [*tables, frame_table(title, "language", findings.languages, note)]
 
 
 def model_card(

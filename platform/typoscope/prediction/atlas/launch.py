@@ -87,7 +87,7 @@ def launch_atlas(job: AtlasJob, launch: Launch) -> JobResults[AtlasFindings]:
             run.log_file(TABLE, content)
         findings = AtlasFindings(table.to_pandas().set_index("iso639_3"))
         summary, *sections = _tables(findings)
-        return Outcome(findings, [summary], sections)
+        return Outcome(findings, [summary], sections, _finding(findings))
 
     keys = [shard.file.parent.name for shard in shards]
     return launch.record({"model": version, "texts": fingerprint(keys)}, work)
@@ -126,12 +126,21 @@ def _write_shard(models: tuple[TextModel, Labeller], shard: _Shard) -> int:
     return len(rows)
 
 
+def _finding(findings: AtlasFindings) -> str:
+    table = findings.table
+    return (
+        f"The atlas has {len(table):,} texts in {table.index.nunique():,} languages, and the word "
+        f"order of all but {table['problem'].notna().sum():,}, which were refused."
+    )
+
+
 def _tables(findings: AtlasFindings) -> list[Table]:
     note = (
         "A text is refused if it cannot be aligned with its English. `labelled` is the share of "
         "the nine word-order features of which a text gives a sign."
     )
+    counted = "For each value of a feature of WALS, how many texts of each data set were given it."
     return [
         frame_table("The texts of the atlas", "data set", findings.coverage(), note),
-        frame_table("The number of texts with each value", "value", findings.values()),
+        frame_table("The number of texts with each value", "value", findings.values(), counted),
     ]

@@ -16,7 +16,7 @@ from typoscope.runtime.tracking import Run
 from typoscope.text.analysis import Analysis
 from typoscope.text.english.evaluation import calibrated, evaluate
 from typoscope.text.english.job.findings import DEV, EnglishFindings
-from typoscope.text.english.job.report import report_tables
+from typoscope.text.english.job.report import finding, report_tables
 from typoscope.text.english.job.schema import EnglishJob
 from typoscope.text.english.model import EnglishModel
 from typoscope.text.english.settings import EnglishSettings
@@ -88,7 +88,7 @@ def launch_english(job: EnglishJob, launch: Launch) -> JobResults[EnglishFinding
                 final.log_final(chosen, findings.metrics(), tested=bool(tests))
                 final.log_folder(launch.folder / "model", "model")
         summary, *sections = report_tables(findings)
-        return Outcome(findings, [summary], sections)
+        return Outcome(findings, [summary], sections, finding(findings))
 
     versions = {"treebank": learnt_from, "test": {name: _digest(t) for name, t in tests.items()}}
     return launch.record(versions, work)

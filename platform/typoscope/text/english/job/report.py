@@ -8,6 +8,11 @@ from typoscope.text.english.evaluation import CONFIDENT
 from typoscope.text.english.job.findings import EnglishFindings
 
 
+def finding(findings: EnglishFindings) -> str:
+    scores = ", ".join(f"{las:.1%} in {name}" for name, las in findings.scores().loc["las"].items())
+    return f"The English analyser gives a word the right head and relation for {scores}."
+
+
 def report_tables(findings: EnglishFindings) -> list[Table]:
     note = (
         "UAS is the share of words with the right head, and LAS with the right relation too. "
