@@ -38,6 +38,20 @@ the house.
 \ps pro v
 \ft I climb.
 """
+GRAMMAR = """Simple clauses
+
+(1) a. Kanaku mirodu tapena.
+       kana-ku  miro=du
+       dog-ERG  house=LOC
+       ta-pena
+       PST-sleep
+       \u2018The dog slept in
+       the house.\u2019 (Story 3)
+    b. Ñu sela.
+       ñu   sela
+       1SG  go.up
+       I climb.
+"""
 EXAMPLES = """ID,Language_ID,Primary_Text,Analyzed_Word,Gloss,Translated_Text
 1,a,Kanaku mirodu tapena.,kana-ku\tmiro=du\tta-pena,dog-ERG\thouse=LOC\tPST-sleep,\
 The dog slept in the house.
@@ -150,6 +164,7 @@ FLEX_TIERS = "phrase-txt-xx phrase-gls-en word-txt-xx morph-txt-xx morph-gls-en 
 SAMPLES = {
     "sigmorphon": SIGMORPHON,
     "toolbox.txt": TOOLBOX,
+    "grammar.txt": GRAMMAR,
     "examples.csv": EXAMPLES,
     "glosses.conllu": CONLLU,
     "text.flextext": _flextext(),

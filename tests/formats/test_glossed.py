@@ -19,6 +19,7 @@ EXPECTED = [
     ),
     ("Ñu sela.", "I climb.", [("ñu",), ("sela",)], ["1SG", "go.up"]),
 ]
+EMPTY = "\t_" * 7 + "\t"  # the columns between FORM and MISC
 SAVED = {
     "clean": lambda text: text.encode(),
     "windows": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode(),
@@ -56,7 +57,7 @@ def test_every_format_gives_the_same_text(tmp_path, name, saved):
     assert summary(read_glossed(file)) == summary(read_glossed(tmp_path)) == EXPECTED
 
 
-@pytest.mark.parametrize("name", sorted(SAMPLES.keys() - {"examples.csv", "glosses.conllu"}))
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "sfx" in SAMPLES[name]])
 def test_word_classes_stay_with_their_morphemes(read, name):
     words = read(SAMPLES[name]).sentences[0].words
     classes = [[morpheme.word_class for morpheme in word.morphemes] for word in words]
@@ -75,6 +76,54 @@ def test_word_classes_stay_with_their_morphemes(read, name):
 def test_toolbox_columns_match_glosses_with_spaces_and_gaps(read, lines):
     glosses = [word.gloss.replace(" ", ".") for word in read(lines).sentences[0].words]
     assert glosses == ["old.man-ERG", "go.up", ""]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\\tx kanaku sela\n\\mb kana - ku  sela\n\\ge old.dog - ERG go.up\n",
+        "\\mb\tkana\t-ku\tsela\n\\ge\told dog\t-ERG\tgo up\n",
+        "\\mb kana\u2013ku sela\n\\ge old.dog\u2013ᴇʀɢ go.up\n",
+        "\\block 1\n\\mb kana -ku\n\\ge old.dog -ERG\n\n\\mb sela\n\\ge go.up\n",
+        "\\ref 1\n\\tx Not yet glossed.\n\n" * 3000 + "\\mb kana-ku sela\n\\ge old.dog-ERG go.up\n",
+        "1.\tkana-ku\tsela\n\told.dog-ᴇʀɢ\tgo.up\n2.\t*sela kana-ku\n\tgo.up old.dog-ERG\n",
+        "Kanaku sela\nkana-ku sela\nold.dog-ERG go.up\n",
+        "ID\tAnalyzed_Word\tGloss" + "\tx" * 7 + "\n1\tkana-ku sela\told.dog-ERG go.up" + "\t" * 7,
+        *(
+            f"1\tkanaku{EMPTY}{key}old.dog-ERG\n2\tsela{EMPTY}SpaceAfter=No|{key}go.up\n"
+            for key in ("gloss[pt]=", "Gloss_es=otro|Gloss_en=", "LMSeg:a|")
+        ),
+        f"1\tkanaku{EMPTY}MGloss=[old-dog][ERG]\n2\tsela{EMPTY}Gloss=[go-up]\n",
+    ],
+    ids=lambda content: "",
+)
+def test_glosses_as_people_keep_them(read, tmp_path, content):
+    (sentence,) = read(content).sentences
+    assert [word.gloss.replace(" ", ".") for word in sentence.words] == ["old.dog-ERG", "go.up"]
+    assert is_glossed(tmp_path / "text")
+
+
+def test_a_folders_files_that_are_not_yet_glossed_are_left_out(tmp_path, caplog):
+    (tmp_path / "a.eaf").write_text(eaf("tx", "ft", "mot", "mb", "notes", "rx"))
+    (tmp_path / "b.txt").write_text("\\ref 1\n\\tx kana\n")
+    (tmp_path / "c.txt").write_text(SIGMORPHON)
+    assert summary(read_glossed(tmp_path)) == EXPECTED
+    assert caplog.text.count("This file is left out") == 2
+
+
+@pytest.mark.parametrize("name", ["text.flextext", "flex.eaf"])
+def test_xml_expands_no_entity_and_opens_no_other_file(read, tmp_path, name):
+    def with_doctype(rest):
+        return SAMPLES[name].replace("\n", f"\n<!DOCTYPE d {rest}>", 1)
+
+    (dtd := tmp_path / "outside.dtd").write_text('<!ENTITY e "dog">')
+    doubling = "".join(f'<!ENTITY e{n + 1} "&e{n};&e{n};">' for n in range(30))
+    outside = with_doctype(f'SYSTEM "{dtd}"')
+    assert summary(read(outside)) == EXPECTED
+    for content in (with_doctype(f"[{doubling}]"), outside.replace(">dog<", ">&e;<")):
+        with pytest.raises(TyposcopeError, match="does not expand"):
+            read(content)
+        assert is_glossed(tmp_path / "text")
 
 
 def test_a_sentence_whose_lines_differ_is_left_out_and_counted(read, caplog):
@@ -122,7 +171,7 @@ def test_examples_in_several_languages_are_not_mixed(read):
 
 
 def test_a_treebanks_annotation_is_never_read(read):
-    annotated = CONLLU.replace("\t_" * 7 + "\t", "\tlemma\tNOUN\tNN\tCase=Gen\t0\troot\t_\t")
+    annotated = CONLLU.replace(EMPTY, "\tlemma\tNOUN\tNN\tCase=Gen\t0\troot\t_\t")
     assert annotated != CONLLU
     assert read(annotated) == read(CONLLU)
 
@@ -130,13 +179,16 @@ def test_a_treebanks_annotation_is_never_read(read):
 @pytest.mark.parametrize(
     "content",
     [
-        CONLLU.replace("\t_" * 7 + "\t", "\t_\tNOUN\t_\t_\t_\t_\t_\t"),
-        CONLLU.replace("\t_" * 7 + "\t", "\t_\t_\tNN\t_\t_\t_\t_\t"),
+        CONLLU.replace(EMPTY, "\t_\tNOUN\t_\t_\t_\t_\t_\t"),
+        CONLLU.replace(EMPTY, "\t_\t_\tNN\t_\t_\t_\t_\t"),
         "word,gloss,upos\nkana,dog,NOUN\n",
         "\\t/SYM a/DET\n\\g/SYM cat/NOUN\n",
         "\\t\tSYM\n\\g\tSYM\n" + "cat\tNOUN\n" * 20,
         "\\id MRK\n\\c 1\n\\p\n\\v 1 a\n\\m b\n",
         "\\lx kana\n\\ps n\n\\ge dog\n\\mr kana\n",
+        "in/ADP U.S./PROPN\nanti-US/ADJ man/NOUN\n",
+        "well-read\tADJ\nanti-US\tADJ\n",
+        "the cat\nDET NOUN\n'A cat.'\n",
         "<text>\n<s>\ncat\tNOUN\n</s>\n",
         "",
     ],
@@ -163,11 +215,12 @@ def test_recognising_leaves_pipes_and_missing_files_to_the_reader(tmp_path):
     [
         (eaf("tx", "ft", "mot", "mb", "sens", "rx"), "no tier of glosses among .*sens@0"),
         ("\\t a b\n\\g *** ***\n", "no sentence has glosses"),
+        ("\\tx a b\n\\sens c d\n", r"no line of glosses among \\sens, \\tx"),
         ("Plain text.\n", "not glossed text"),
         (SAMPLES["text.flextext"][:-20], ":2: not valid XML"),
         ("\\m" + " a" * 5001 + "\n\\g" + " b" * 5001, "over the limit of 5,000 words"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_mistake_is_named(read, content, message):
     with pytest.raises(TyposcopeError, match=message):

@@ -37,3 +37,4 @@ class GlossedText:
 
     name: str  # for messages
     sentences: tuple[GlossedSentence, ...]
+    unglossed: int = 0  # how many more sentences the source has

@@ -9,7 +9,14 @@ from xml.etree.ElementTree import Element
 from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.glossed_text import GlossedSentence, GlossedWord
 from typoscope.formats.glossed.lines import Role, best_names, cells_of, role_of
-from typoscope.formats.glossed.words import Cell, grouped, sentence_of, word_of, words_of
+from typoscope.formats.glossed.words import (
+    Cell,
+    NoGlossesError,
+    grouped,
+    sentence_of,
+    word_of,
+    words_of,
+)
 
 MAX_TIERS = 2000
 
@@ -53,7 +60,7 @@ def elan_sentences(root: Element, name: str) -> list[GlossedSentence | None]:
     ]
     if not glossed:
         tiers = [tier for level in levels for tier in level.tiers]
-        raise TyposcopeError(
+        raise NoGlossesError(
             f"{name}: no tier of glosses among {listing(tiers, most=30)}. In "
             "ELAN, name it `gloss` or `ge`, under the tier of words or morphemes that it glosses."
         )

@@ -11,7 +11,7 @@ Role = Literal["reference", "text", "morphemes", "glosses", "classes", "translat
 
 # Toolbox's markers and ELAN's tiers, the likeliest first. FLEx's exports are named by level.
 _NAMES: dict[Role, str] = {
-    "reference": "ref rf id segnum utterance_id",
+    "reference": "ref rf id block segnum utterance_id",
     "text": "tx t txt text trs utterance transcription phrase-txt word-txt word words wd mot ut",
     "morphemes": "mb m mr mph morph morphs morpheme morphemes morph-txt grammatical_words mo md",
     "glosses": "ge g gl gls gloss glosses morph-gls eg mg gn gs gsp gf gr glosa word-gls",
@@ -25,6 +25,7 @@ _RANKS = {
 _FLEX_TIER = re.compile(r"(?:.*_)?((?:phrase|word|morph)-[a-z]+)(?:-(.*))?")
 _ALIGNED = 0.7  # of the parts of the shorter line, which must start where one of the other does
 _TOKEN = re.compile(r"\S+")
+_TAB_STOP = re.compile(r"\S[^\t]*")
 _PHRASE = re.compile(r"\S+(?:(?: +(?=[-=]\S)|(?<=\S[-=]) +)\S+)*")  # `a- b -c`
 
 
@@ -54,7 +55,8 @@ def best_names(names: Iterable[str]) -> dict[str, Role]:
 
 def cells_of(forms: str, glosses: str, classes: str = "") -> list[Cell] | None:
     """The columns of three lines, or None if the glosses cannot be matched with the forms."""
-    for pattern in (_TOKEN, _PHRASE):
+    tabbed = "\t" in forms.strip() and "\t" in glosses.strip()
+    for pattern in (_TOKEN, _PHRASE, *[_TAB_STOP] * tabbed):
         if (matched := _under(forms, glosses, pattern)) is not None:
             labels = _under(forms, classes, pattern) or [""] * len(matched)
             return list(map(Cell, pattern.findall(forms), matched, labels))

@@ -15,14 +15,16 @@ from typoscope.formats.fields import display_name
 from typoscope.formats.glossed import cldf, conllu
 from typoscope.formats.glossed.elan import elan_sentences
 from typoscope.formats.glossed.flex import flex_sentences
+from typoscope.formats.glossed.plain import interlinear_sentences, is_interlinear
 from typoscope.formats.glossed.toolbox import is_toolbox, toolbox_sentences
+from typoscope.formats.glossed.words import NoGlossesError
 from typoscope.formats.storage import Address, Location
 
 logger = logging.getLogger(__name__)
 
 MAX_SENTENCE_WORDS, MAX_WORD_MORPHEMES = 5000, 200
 _TOP_BYTES, _FILES_TRIED = 2**16, 20
-_XML_ROOT = re.compile(r"\s*<(?:[^<]*<){0,10}?(ANNOTATION_DOCUMENT|interlinear-text)\b")
+_XML_ROOT = re.compile(r"\s*(?=<).*?<(ANNOTATION_DOCUMENT|interlinear-text)\b", re.DOTALL)
 _COPIES = (".bak", ".001", "~")  # which Toolbox, ELAN and editors leave beside a file
 _PASSED_OVER = (*_COPIES, ".png", ".svg", ".pdf", ".vec")  # and what `predict` may have written
 
@@ -78,7 +80,7 @@ def read_glossed(*sources: Address, language: str | None = None) -> GlossedText:
                 f"{MAX_SENTENCE_WORDS:,} words, or of {MAX_WORD_MORPHEMES} morphemes in a word. "
                 "Divide it."
             )
-    return GlossedText(name, tuple(glossed))
+    return GlossedText(name, tuple(glossed), len(found) - unmatched - len(glossed))
 
 
 def _read(source: Address, language: str | None) -> _Sentences:
@@ -94,7 +96,12 @@ def _read(source: Address, language: str | None) -> _Sentences:
         size += len(text := read_document(file))
         if size > MAX_BYTES:
             raise TyposcopeError(f"{source}: over the limit of {MAX_BYTES:,} bytes. Use a part.")
-        yield from _parse(text, display_name(file), language)
+        try:
+            yield from _parse(text, display_name(file), language)
+        except NoGlossesError as error:
+            if len(files) == 1:
+                raise
+            logger.warning("%s This file is left out.", error)
 
 
 def _parse(text: str, name: str, language: str | None) -> _Sentences:
@@ -102,15 +109,18 @@ def _parse(text: str, name: str, language: str | None) -> _Sentences:
     if root := _XML_ROOT.match(top):
         tree = parse_xml(text, name)
         return flex_sentences(tree) if root[1] == "interlinear-text" else elan_sentences(tree, name)
-    if is_conllu(top):
-        return conllu.glossed_sentences(text, name)
     if cldf.is_example_table(top):
         return cldf.table_sentences(text, name, language)
+    if is_conllu(top):
+        return conllu.glossed_sentences(text, name)
     if is_toolbox(top) or is_toolbox(text):
-        return toolbox_sentences(text)
+        return toolbox_sentences(text, name)
+    if is_interlinear(top):
+        return interlinear_sentences(text)
     raise TyposcopeError(
-        f"{name}: not glossed text. Give Toolbox's text with lines such as \\tx, \\mb and \\ge, "
-        "FLEx's .flextext, ELAN's .eaf, CLDF's examples, or CoNLL-U with Gloss= in MISC."
+        f"{name}: not glossed text. Give examples as a grammar prints them, with a blank line "
+        "between them; Toolbox's text with lines such as \\tx, \\mb and \\ge; "
+        "FLEx's .flextext; ELAN's .eaf; CLDF's examples; or CoNLL-U with Gloss= in MISC."
     )
 
 
@@ -129,10 +139,11 @@ def _is_glossed_file(file: Location) -> bool:
     if Path(file.address).is_fifo():
         return False
     with file.open() as stream:
-        top = stream.read(_TOP_BYTES).decode("utf-8-sig", errors="replace").replace("\r", "\n")
+        top = "\n".join(stream.read(_TOP_BYTES).decode("utf-8-sig", errors="replace").splitlines())
     tests: tuple[Callable[[str], object], ...] = (
         _XML_ROOT.match,
         is_toolbox,
+        is_interlinear,
         cldf.is_example_table,
         conllu.is_untagged_and_glossed,
     )

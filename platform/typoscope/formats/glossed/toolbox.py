@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from typoscope.core.errors import listing
 from typoscope.core.glossed_text import GlossedSentence
 from typoscope.formats.glossed.lines import Role, best_names, cells_of, role_of
-from typoscope.formats.glossed.words import sentence_of, words_of
+from typoscope.formats.glossed.words import NoGlossesError, sentence_of, words_of
 
 _FIELD = re.compile(r"^[ \t]*\\(\S+)[ \t]?(.*(?:\n(?![ \t]*\\).*\S.*)*)(\n\s*\n)?", re.MULTILINE)
 _INTERLINEAR = ("text", "morphemes", "glosses", "classes")
@@ -21,17 +22,18 @@ class _Record:
 
 
 def is_toolbox(top: str) -> bool:
-    """A Toolbox dictionary has no line of text, and USFM none of glosses."""
+    """Not a dictionary, nor USFM. The glosses may begin further down."""
     markers = [found[1] for found in _FIELD.finditer(top)]
     roles = set(best_names(markers).values())
     lines = sum(bool(line.strip()) for line in top.split("\n"))
     interlinear = "glosses" in roles and not roles.isdisjoint({"text", "morphemes"})
-    return interlinear and "lx" not in markers and len(markers) > lines / 3
+    is_text = interlinear or "tx" in markers or "_sh" in markers[:1]
+    return is_text and "lx" not in markers and len(markers) > lines / 3
 
 
-def toolbox_sentences(text: str) -> Iterator[GlossedSentence | None]:
+def toolbox_sentences(text: str, name: str) -> Iterator[GlossedSentence | None]:
     """None stands for a sentence whose lines cannot be matched."""
-    for record in _records(text):
+    for record in _records(text, name):
         words, matched = [], True
         for bundle in (bundle for bundle in record.bundles if bundle.get("glosses", "").strip()):
             forms = bundle.get("morphemes", "").strip() and bundle["morphemes"]
@@ -43,11 +45,17 @@ def toolbox_sentences(text: str) -> Iterator[GlossedSentence | None]:
         yield sentence_of(words, written, record.translation) if matched else None
 
 
-def _records(text: str) -> Iterable[_Record]:
+def _records(text: str, name: str) -> Iterable[_Record]:
     """A sentence runs from one `\\ref` to the next. A file without them has no wrapped ones."""
     fields = _FIELD.findall(text)
     markers = {marker for marker, _, _ in fields}
     roles = best_names(markers)
+    if "glosses" not in roles.values():
+        listed = listing((f"\\{marker[:30]}" for marker in sorted(markers)), most=30)
+        raise NoGlossesError(
+            f"{name}: no line of glosses among {listed}. Give that line the marker \\ge, or use "
+            "--translation or --raw."
+        )
     references = {m for m in markers if (found := role_of(m)) and found[0] == "reference"}
     wraps = bool(references - {"id"})
     # Columns count from the start of the line, however long the markers are.

@@ -2,18 +2,25 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+from typoscope.core.errors import TyposcopeError
 from typoscope.core.glossed_text import GlossedSentence, GlossedWord, Morpheme
 from typoscope.formats.documents import tidy
 
 BOUNDARIES = "-="
 _BOUNDARY = re.compile(r"([-=])[-=]*")
-_SPELLINGS = str.maketrans("\u2010\u2011\ua78a\u2e17", "--==")  # of hyphens and equals signs
+_SPELLINGS = str.maketrans("\u2010\u2011\u2013\ua78a\u2e17", "---==")  # of hyphens and equals signs
+SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡʏᴢ", "ABCDEFGHIJKLMNOPQRSTUVWYZ")
 _NO_GLOSS = re.compile(r"[*?_]*")  # as Toolbox, annotators and CoNLL-U write it
 # Some corpora give a cell to the edges of each clause, and to each argument that is not said.
 _UNSPOKEN = re.compile(r"[#%]\w*|[0∅Ø](_.*)?|")
+
+
+class NoGlossesError(TyposcopeError):
+    """A file in a format of glossed text that has no line or tier for glosses."""
 
 
 class Cell(NamedTuple):
@@ -28,7 +35,8 @@ def is_punctuation(form: str) -> bool:
     return not any(map(str.isalnum, form))
 
 
-def morphemes_of(cells: Sequence[Cell]) -> tuple[Morpheme, ...]:
+@lru_cache(maxsize=2**16)
+def morphemes_of(cells: tuple[Cell, ...]) -> tuple[Morpheme, ...]:
     """Those of one word. A cell with a boundary at its edge, such as `-PL`, is bound."""
     morphemes: list[Morpheme] = []
     pending = ""
@@ -51,7 +59,9 @@ def morphemes_of(cells: Sequence[Cell]) -> tuple[Morpheme, ...]:
         parts = zip_longest(forms[::2], glosses[::2], classes[::2], boundaries, fillvalue="")
         bound = bool(before or after) and len(glosses) == 1
         morphemes += [
-            Morpheme(form, _filled(gloss), _filled(word_class), boundary, bound)
+            Morpheme(
+                form, _filled(gloss.translate(SMALL_CAPITALS)), _filled(word_class), boundary, bound
+            )
             for form, gloss, word_class, boundary in parts
         ]
         pending = after
@@ -60,7 +70,7 @@ def morphemes_of(cells: Sequence[Cell]) -> tuple[Morpheme, ...]:
 
 def word_of(cells: Sequence[Cell], form: str = "", word_class: str = "") -> GlossedWord:
     """Without a form of its own, a word is spelt as its morphemes are."""
-    morphemes = morphemes_of(cells)
+    morphemes = morphemes_of(tuple(cells))
     if len(cells) == 1 and not any(morpheme.word_class for morpheme in morphemes):
         word_class = word_class or cells[0].word_class
     spelt = "".join(cell.form for cell in cells)
@@ -87,7 +97,8 @@ def grouped(cells: Iterable[Cell]) -> list[list[Cell]]:
 
 def words_of(cells: Iterable[Cell], text: str = "") -> list[GlossedWord]:
     """They take their forms from the text, if it has as many."""
-    words, forms = grouped(cells), text.split()
+    forms = text.split()
+    words = grouped(_joined(cells) if forms and {*forms}.isdisjoint(BOUNDARIES) else cells)
     if len(forms) != len(words):
         forms = [""] * len(words)
     return list(map(word_of, words, forms))
@@ -98,9 +109,25 @@ def sentence_of(words: Sequence[GlossedWord], text: str, translation: str) -> Gl
     return GlossedSentence(text, tuple(words), _filled(tidy(translation)))
 
 
+def _joined(cells: Iterable[Cell]) -> list[Cell]:
+    """Toolbox may give a boundary a cell of its own, as in `dog - PL`."""
+    joined: list[Cell] = []
+    is_open = False
+    for cell in cells:
+        is_boundary = cell.form == cell.gloss and cell.form in tuple(BOUNDARIES)
+        if joined and (is_open or is_boundary):
+            joined[-1] = Cell(*map(str.__add__, joined[-1], cell))
+        else:
+            joined.append(cell)
+        is_open = is_boundary
+    return joined
+
+
+@lru_cache(maxsize=2**16)
 def _edges(cell: Cell) -> tuple[str, str]:
     """The boundaries with which it starts and ends. A dash has none."""
-    texts = [x.strip().translate(_SPELLINGS) for x in (cell.form, cell.gloss) if x.strip("-= ")]
+    texts = [text.strip().translate(_SPELLINGS) for text in (cell.form, cell.gloss)]
+    texts = [text for text in texts if text.strip("-= ")]
     before = max((text[0] for text in texts if text[0] in BOUNDARIES), default="")
     return before, max((text[-1] for text in texts if text[-1] in BOUNDARIES), default="")
 
