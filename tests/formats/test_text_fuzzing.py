@@ -12,6 +12,7 @@ from typoscope.formats.glossed.read import is_glossed, read_glossed
 from typoscope.formats.parallel.read import read_parallel, read_plain
 from typoscope.formats.retagging import with_universal_tags
 from typoscope.formats.tag_maps import TagMap, read_tag_map
+from typoscope.text.glosses import gloss_evidence
 
 PARALLEL = {
     "lines.txt": "a b\n<range>\n\nc\n",
@@ -60,8 +61,9 @@ def test_parallel_text(damaged, name, edits):
 def test_glossed_text(damaged, name, edits):
     is_glossed(file := damaged(name, SAMPLES[name], edits))
     with suppress(TyposcopeError):
-        for sentence in read_glossed(file).sentences:
-            assert all(word.morphemes for word in sentence.words)
+        text = read_glossed(file)
+        assert all(word.morphemes for sentence in text.sentences for word in sentence.words)
+        assert gloss_evidence(text).words
 
 
 @settings(max_examples=100)

@@ -21,6 +21,7 @@ class Category(Flag):
     OBLIQUE = auto()  # any other case
     TENSE = auto()  # or aspect or mood
     VERB_FORM = auto()  # voice, or a form that is not finite
+    CONVERB = auto()  # or a medial verb
     NOMINALISER = auto()
     ADVERBIALISER = auto()
     NEGATIVE = auto()
@@ -32,12 +33,18 @@ class Category(Flag):
     ADPOSITION = auto()
     RELATIVE = auto()
     SUBORDINATOR = auto()
+    LINKER = auto()
     COORDINATOR = auto()
     CLASSIFIER = auto()
     INTERJECTION = auto()
     NAME = auto()
     PUNCTUATION = auto()
+    ANIMATE = auto()
+    INTRANSITIVE = auto()
+    TRANSITIVE = auto()
     CASE = ERGATIVE | NOMINATIVE | ABSOLUTIVE | ACCUSATIVE | GENITIVE | OBLIQUE
+    NOMINAL = CASE | POSSESSED | ARTICLE
+    VERBAL = TENSE | VERB_FORM
 
 
 # The Leipzig Glossing Rules' list, and other abbreviations that grammars often use. Those in lower
@@ -56,9 +63,12 @@ _ABBREVIATIONS = {
     Category.TENSE: "pst PAST prs PRES fut npst NFUT pfv ipfv impf IMPFV IPF prf perf PLUP aor "
     "PRET prog PRG CONT DUR hab COMPL CPL INCOMPL INCPL ICP INC ITER INCH IMP impv IMPER HORT JUSS "
     "OPT PROH IRR REAL sbjv SUBJ IND POT DES DESID evid NARR REM TAM ASP PRESENT FUTURE PERFECT "
-    "MOD ABIL OBLIG NEC",
+    "MOD ABIL OBLIG NEC DECL DCL IMPERF PERFV IMPFCT INCEP SEQ CONS",
     Category.VERB_FORM: "inf ptcp PTCP cvb icvb CONV GER caus CAU appl PASS ANTIP MID TR INTR VBLZ "
-    "VBZ AV PV SS DS",
+    "VBZ AV PV SS DS FIN NFIN",
+    Category.CONVERB: "CVB ICVB CONV SS DS",
+    Category.INTRANSITIVE: "INTR",
+    Category.TRANSITIVE: "TR",
     Category.NOMINALISER: "nmlz NMZ NMLZR NZR NR MSD VN",
     Category.ADVERBIALISER: "advz ADVLZ ADV",
     Category.NEGATIVE: "neg PROH NEGATIVE NEGATION",
@@ -69,7 +79,8 @@ _ABBREVIATIONS = {
     Category.PRONOUN: "PRO pron refl RFL recp RECIP LOG",
     Category.ADPOSITION: "PREP POSTP ADP",
     Category.RELATIVE: "rel RELZ RELATIVE",
-    Category.SUBORDINATOR: "COMP COMPZ SUB SBRD SUBORD COND CND PURP CSL CONC TEMP QUOT",
+    Category.SUBORDINATOR: "COMP COMPZ SUB SBRD SUBORD COND CND PURP CSL CONC TEMP QUOT QOT",
+    Category.LINKER: "lnk LINK LK LIG LINKER",
     Category.COORDINATOR: "conj CNJ COORD DISJ",
     Category.CLASSIFIER: "clf CLAS CLASS",
     Category.INTERJECTION: "intj interj EXCLAM HES HESIT FILL",
@@ -86,8 +97,16 @@ _AFFIXES = ("past", "pres", "pass", "nom", "imp", "cond")
 _ALSO_WORDS = ("All", "Ana", "Art", "Ben", "Des", "Dom", "Name", "Pot", "Sim", "Sing", "Top")
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # a comment, or a category with no form
-_SPELT_OUT = re.compile(r"^<[a-z ]+>$")  # <object marker>
-_PIECE = re.compile(r"[^\s.:_\\/;<>+~&|,()\[\]\"«»“”?!*=-]+")
+# Glosses that describe a word, and do not translate it: `<object>`, `future.marker`, `place.name`.
+_DESCRIPTION = re.compile(
+    r"<[a-z ]+>|(?:[a-z]+[._ ]){0,3}(?:marker|particle|suffix|prefix|clitic)(?:[;,].*)?"
+)
+_NAME = re.compile(
+    r"(?:(?P<place>place|country|village|river)|person(?:al)?|proper|given|family|sur|(?:wo)?man|"
+    r"(?:fe)?male)(?:'s)?[._ ]?name"
+)
+_ALTERNATIVE = re.compile(r"[,;/]")  # `way,road`; and in `house;DAT`, nothing is lost by it
+PIECE = re.compile(r"[^\s.:_\\/;<>+~&|,()\[\]\"«»“”?!*=-]+")
 _PERSON = re.compile(r"([A-Za-z]{0,4})[0-9]{1,2}(?!st$|nd$|rd$|th$)([A-Za-z]{0,8})")
 _NO_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]+")
 _TENSE_ENDING = re.compile(r".+(PAST|PST|FUT|PFV)")  # NARRPAST, RECPST
@@ -96,20 +115,36 @@ _TENSE_ENDING = re.compile(r".+(PAST|PST|FUT|PFV)")  # NARRPAST, RECPST
 class Gloss(NamedTuple):
     lexeme: tuple[str, ...]  # its words: ("go", "up") in `go.up.PST`
     categories: Category
+    abbreviations: tuple[str, ...] = ()  # in capitals
+
+
+def is_listed(abbreviation: str) -> bool:
+    return abbreviation.upper() in _CATEGORIES
 
 
 @lru_cache(maxsize=2**16)
 def parse_gloss(gloss: str, *, bound: bool = False) -> Gloss:
-    """`bound` says that it glosses an affix or a clitic, where `past` is no lexeme."""
-    gloss = gloss.upper() if _SPELT_OUT.match(gloss) else gloss
-    pieces = _PIECE.findall(_ASIDE.sub(".", gloss)) or _PIECE.findall(gloss)
-    lexeme, categories = [], Category.NONE
-    for piece in pieces:
-        if found := _categories(piece, alone=len(pieces) == 1, bound=bound):
-            categories |= found
-        elif len(piece) > 1 or len(pieces) == 1 or piece == "I":  # not those of `s.t.`
-            lexeme.append(piece)
-    return Gloss(tuple(lexeme), categories)
+    """Of several senses, the lexeme is the first.
+
+    `bound` says that it glosses an affix or a clitic, where `past` is no lexeme.
+    """
+    if name := _NAME.fullmatch(gloss):
+        return Gloss((), Category.NAME if name["place"] else Category.NAME | Category.ANIMATE)
+    gloss = gloss.upper() if _DESCRIPTION.fullmatch(gloss) else gloss
+    gloss = bare if PIECE.search(bare := _ASIDE.sub(".", gloss)) else gloss
+    senses = list(map(PIECE.findall, _ALTERNATIVE.split(gloss)))
+    alone = sum(map(len, senses)) == 1
+    lexeme, categories, abbreviations = list[str](), Category.NONE, []
+    for pieces in senses:
+        words = []
+        for piece in pieces:
+            if found := _categories(piece, alone=alone, bound=bound):
+                categories |= found
+                abbreviations.append(piece.upper())
+            elif len(piece) > 1 or alone or piece in "Iя":  # not those of `s.t.`
+                words.append(piece)
+        lexeme = lexeme or words
+    return Gloss(tuple(lexeme), categories, tuple(abbreviations))
 
 
 def _categories(piece: str, *, alone: bool, bound: bool) -> Category:

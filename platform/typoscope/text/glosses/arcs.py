@@ -1,162 +1,186 @@
-"""Dependencies between glossed words: carried over from the translation, or shown by glosses."""
+"""The dependencies that glosses show by themselves. Every rule treats left and right alike."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
-from typoscope.core.corpus import NO_HEAD
-from typoscope.core.tags import universal_relation
-from typoscope.directionality.word_order import PATTERNS, roles_of
-from typoscope.text.analysis import Analysis
 from typoscope.text.glosses.abbreviations import Category
-from typoscope.text.glosses.tokens import Token
+from typoscope.text.glosses.sentences import NOMINALS, NOUNS, Arc, TaggedSentence, nearest
 
-NOUNS = ("NOUN", "PROPN")
-_NOMINALS = (*NOUNS, "PRON")
-_PHRASE_EDGES = (*_NOMINALS, "ADJ", "DET", "NUM")
-_CLAUSE_EDGES = ("PUNCT", "SCONJ")
-# The tags that the two ends must have in the language itself, to be an example of a feature.
-_ENDS = {
-    "82A": (NOUNS, ("VERB",)), "83A": (NOUNS, ("VERB",)), "85A": (("ADP",), _NOMINALS),
-    "86A": (NOUNS, NOUNS), "87A": (("ADJ", "VERB"), NOUNS), "88A": (("DET",), NOUNS),
-    "89A": (("NUM",), NOUNS), "90A": (("VERB", "ADJ", "AUX"), NOUNS),
-}  # fmt: skip
-_WITHIN_PHRASES = {"amod", "case", "compound", "det", "nmod", "nummod", "flat"}
-_PHRASE_REACH, _CLAUSE_REACH = 4, 12  # in words: farther apart, two matches are likely unrelated
-_MOST_MATCHES = 4
-_BY_POSITION = 0.7  # the weight of an arc that rests only on what stands beside a word
+_PHRASE_EDGES = (*NOMINALS, "ADJ", "DET", "NUM")
+_SIDES = (-1, 1)
+_FEATURES = {"nsubj": "82A", "obj": "83A"}
+_OF_VERBS = {"ADV": "advmod", "AUX": "aux", "INTJ": "discourse", "PART": "discourse"}
+_WEIGHT = 0.7  # of an arc that rests on no translation
+_OTHER_ADPOSITIONS = 3  # what they are worth, in clear examples of this one
 
 
-class Arc(NamedTuple):
-    """Between two places in a sentence."""
-
-    dependent: int
-    head: int
-    relation: str
-    feature: str | None  # of WALS, if it is an example of one
-    weight: float
+def shown_arcs(sentences: Sequence[TaggedSentence]) -> list[list[Arc]]:
+    usual = _usual_sides(sentences)
+    return [[*_arcs(sentence, usual), *_of_verbs(sentence)] for sentence in sentences]
 
 
-@dataclass(frozen=True)
-class TaggedSentence:
-    tokens: Sequence[Token]
-    tags: Sequence[str]
-    own: Sequence[Category]  # of each stem
-
-    def tag(self, place: int) -> str:
-        return self.tags[place] if 0 <= place < len(self.tags) else "PUNCT"
-
-    def clause(self, place: int) -> range:
-        """The words around this one, up to punctuation or a subordinator."""
-        return self._clauses[place]
-
-    @cached_property
-    def _clauses(self) -> list[range]:
-        clauses, start = [], 0
-        for place, tag in enumerate([*self.tags, "PUNCT"]):
-            if tag in _CLAUSE_EDGES:
-                clauses += [range(start, place)] * (place + 1 - start)
-                start = place + 1
-        return clauses
+def _usual_sides(sentences: Sequence[TaggedSentence]) -> dict[str, int]:
+    """For each adposition, the side that has twice as many of its clear examples, if one has."""
+    seen = defaultdict[str, Counter[int]](Counter)
+    for sentence in sentences:
+        for place, tag in enumerate(sentence.tags):
+            if tag == "ADP":
+                sides = _phrase_sides(sentence, place)
+                seen[sentence.tokens[place].word.stem].update(sides if len(sides) == 1 else ())
+    overall = sum(seen.values(), Counter[int]())
+    prior = {
+        side: _OTHER_ADPOSITIONS * overall[side] / (overall.total() + _OTHER_ADPOSITIONS)
+        for side in _SIDES
+    }
+    return {
+        stem: side
+        for stem, own in seen.items()
+        for side in _SIDES
+        if own[side] + prior[side] > 2 * (own[-side] + prior[-side]) + 1
+    }
 
 
-class Projector:
-    """Carries the translation's arcs over to the words whose glosses match their two ends."""
-
-    def __init__(self, translation: Analysis) -> None:
-        trees, sure = translation.trees, translation.confidence
-        names = list(map(universal_relation, trees.relation_names))
-        features = [feature for feature, _ in PATTERNS] + [None]
-        self._heads = trees.heads.tolist()
-        self._relations = [names[relation] for relation in trees.relations.tolist()]
-        self._features = [features[role] for role in roles_of(trees).tolist()]
-        self._confidence = [1.0] * trees.words if sure is None else sure.tolist()
-
-    def arcs(self, sentence: TaggedSentence, links: Sequence[Sequence[int]]) -> Iterator[Arc]:
-        places = defaultdict(list)
-        for place, words in enumerate(links):
-            for word in words if len(words) <= _MOST_MATCHES else ():
-                places[word].append(place)
-        for word, dependents in places.items():
-            heads = places.get(self._heads[word], []) if self._heads[word] != NO_HEAD else []
-            if not heads or max(len(dependents), len(heads)) > _MOST_MATCHES:
-                continue
-            pairs = sorted((abs(a - b), a, b) for a, b in product(dependents, heads) if a != b)
-            relation, feature = self._relations[word], self._features[word]
-            reach = _PHRASE_REACH if relation in _WITHIN_PHRASES else _CLAUSE_REACH
-            nearest = [pair for pair in pairs if pair[0] == pairs[0][0] <= reach]
-            if len({a < b for _, a, b in nearest}) == 1:  # A tie between the sides shows nothing.
-                _, dependent, head = nearest[0]
-                ends = sentence.tags[dependent], sentence.tags[head]
-                fits = feature and all(map(tuple.__contains__, _ENDS[feature], ends))
-                weight = self._confidence[word] / len(pairs) ** 0.5
-                yield Arc(dependent, head, relation, feature if fits else None, weight)
+def _phrase_sides(sentence: TaggedSentence, place: int) -> list[int]:
+    """Where an adposition's phrase may be: where it leans, or else on any side that has one."""
+    sides = [side for side in _SIDES if sentence.tag(place + side) in (*_PHRASE_EDGES, "X")]
+    lean = sentence.tokens[place].word.lean
+    if lean and sentence.tag(place + lean) != "CCONJ":
+        return [lean] * (lean in sides)
+    return sides
 
 
-def shown_arcs(sentence: TaggedSentence) -> Iterator[Arc]:
-    """What the glosses show by themselves. Every rule treats left and right alike."""
-    cases = [token.word.categories & Category.CASE for token in sentence.tokens]
-    marked = set()
+def _arcs(sentence: TaggedSentence, usual: Mapping[str, int]) -> Iterator[Arc]:
+    categories = list(map(sentence.categories, range(len(sentence.tags))))
+    cases = [named & Category.CASE for named in categories]
+    markers = {}  # the adposition of each noun
     for place, tag in enumerate(sentence.tags):
-        if tag == "ADP" and (host := _host(sentence, place)) is not None:
-            cases[host] |= cases[place]
-            marked.add(host)
-            yield Arc(place, host, "case", "85A", _BY_POSITION)
-    for place, (token, tag) in enumerate(zip(sentence.tokens, sentence.tags, strict=True)):
-        categories = token.word.categories | sentence.own[place]
-        if tag in _NOMINALS and cases[place] & Category.GENITIVE:
+        if tag == "ADP" and (noun := _governed(sentence, place, usual)) is not None:
+            cases[noun] |= cases[place] or Category.OBLIQUE
+            markers[noun] = place
+            yield Arc(place, noun, "case", "85A", _WEIGHT)
+    bare = []
+    for place, (tag, named) in enumerate(zip(sentence.tags, categories, strict=True)):
+        possessor = cases[place] & Category.GENITIVE or (
+            tag == "PRON" and named & Category.POSSESSED
+        )
+        if tag in NOMINALS and possessor:
             modifies = "nmod", "86A" if tag in NOUNS else None
         elif tag == "DET":
-            modifies = "det", "88A" if categories & Category.DEMONSTRATIVE else None
-        elif categories & Category.RELATIVE and tag in ("VERB", "SCONJ", "PRON"):
+            modifies = "det", "88A" if named & Category.DEMONSTRATIVE else None
+        elif named & Category.RELATIVE and tag in ("VERB", "SCONJ", "PRON"):
             modifies = "acl", "90A"
         elif tag in ("ADJ", "NUM"):
             modifies = ("amod", "87A") if tag == "ADJ" else ("nummod", "89A")
         else:
-            if tag in _NOMINALS and cases[place]:
-                yield from _argument(sentence, place, cases)
+            bare += [place] * (tag in NOMINALS)
             continue
-        if (noun := _only_noun_beside(sentence, place)) is not None:
-            yield Arc(place, noun, *modifies, _BY_POSITION)
+        if (noun := _modified(sentence, place, markers.get(place, place))) is not None:
+            yield Arc(place, noun, *modifies, _WEIGHT)
+    possessors = dict(_possessors(sentence, bare, cases))
+    yield from (Arc(*pair, "nmod", "86A", _WEIGHT) for pair in possessors.items())
+    yield from _arguments(sentence, [place for place in bare if place not in possessors], cases)
 
 
-def _host(sentence: TaggedSentence, place: int) -> int | None:
-    """The phrase of an adposition: where it leans, or else on the only side that has one."""
-    lean = {"proclitic": [1], "enclitic": [-1], "": [-1, 1]}[sentence.tokens[place].word.clitic]
-    sides = [side for side in lean if sentence.tag(place + side) in (*_PHRASE_EDGES, "X")]
-    return place + sides[0] if len(sides) == 1 and sentence.tag(place + sides[0]) != "X" else None
+def _governed(sentence: TaggedSentence, place: int, usual: Mapping[str, int]) -> int | None:
+    """An adposition's noun. Between two phrases, it is on the side that is usual in the text."""
+    sides, habit = _phrase_sides(sentence, place), usual.get(sentence.tokens[place].word.stem)
+    sides = [side for side in sides if habit in (side, None)]
+    if len(sides) != 1 or sentence.tag(edge := place + sides[0]) == "X":
+        return None
+    noun = edge
+    while sentence.tag(noun) in ("ADJ", "DET", "NUM"):
+        noun += sides[0]
+    return noun if sentence.tag(noun) in NOMINALS else edge
 
 
-def _only_noun_beside(sentence: TaggedSentence, place: int) -> int | None:
-    """Its own clitics, and those of the noun, may stand between."""
+def _modified(sentence: TaggedSentence, place: int, marker: int) -> int | None:
+    """The noun on the only side that has one. Clitics may stand between.
+
+    A phrase with an adposition, at `marker`, is joined to its noun by that.
+    """
+    lean = sentence.tokens[place].word.lean
     nouns = []
-    for side in (-1, 1):
-        other = place + side
-        while sentence.tag(other) not in ("PUNCT", *NOUNS) and sentence.tokens[other].word.clitic:
+    for side in [1 if marker > place else -1] if marker != place else [lean] if lean else _SIDES:
+        other = marker + side
+        while sentence.tag(other) not in ("PUNCT", "ADP", "CCONJ", *NOUNS) and (
+            sentence.tokens[other].word.clitic
+        ):
             other += side
         nouns += [other] * (sentence.tag(other) in NOUNS)
     return nouns[0] if len(nouns) == 1 else None
 
 
-def _argument(sentence: TaggedSentence, place: int, cases: Sequence[Category]) -> Iterator[Arc]:
-    """A subject or object, by its case, if its clause has verbs on only one side of it."""
-    clause = sentence.clause(place)
-    verbs = [other for other in clause if sentence.tags[other] == "VERB"]
-    if not verbs or verbs[0] < place < verbs[-1]:
-        return
-    verb = verbs[0] if place < verbs[0] else verbs[-1]
-    transitive = any(cases[other] & Category.ERGATIVE for other in clause)
-    if cases[place] in (Category.ERGATIVE, Category.NOMINATIVE):
-        relation, feature = "nsubj", "82A"
-    elif cases[place] == Category.ACCUSATIVE or (
-        cases[place] == Category.ABSOLUTIVE and transitive
-    ):
-        relation, feature = "obj", "83A"
-    else:
-        return
-    yield Arc(
-        place, verb, relation, feature if sentence.tags[place] in NOUNS else None, _BY_POSITION
-    )
+def _possessors(
+    sentence: TaggedSentence, nominals: Sequence[int], cases: Sequence[Category]
+) -> Iterator[tuple[int, int]]:
+    """Where possession is marked on the head, as in `3SG-house man`: possessor and possessed."""
+    for place in nominals:
+        word = sentence.tokens[place].word
+        third = any("3" in name for name in word.abbreviations)
+        if third and sentence.tags[place] == "NOUN" and word.categories & Category.PERSON:
+            other = _modified(sentence, place, place)
+            if other is not None and not cases[other] and _is_animate(sentence, other):
+                yield other, place
+
+
+def _is_animate(sentence: TaggedSentence, place: int) -> bool:
+    if sentence.tags[place] == "PRON":
+        return not sentence.own[place] & Category.DEMONSTRATIVE
+    is_name = sentence.tags[place] == "PROPN" and bool(sentence.tokens[place].word.lexeme)
+    return is_name or bool(sentence.own[place] & Category.ANIMATE)
+
+
+def _arguments(
+    sentence: TaggedSentence, nominals: Sequence[int], cases: Sequence[Category]
+) -> Iterator[Arc]:
+    """Subjects and objects, of those nominals whose clause has verbs on only one side of them."""
+    by_verb = defaultdict(list)
+    for place in nominals:
+        if (verb := sentence.verb_of(place)) is not None:
+            by_verb[verb].append(place)
+    for verb, places in by_verb.items():
+        for place, relation in _roles(sentence, verb, places, cases):
+            shown = _FEATURES.get(relation) if sentence.tags[place] in NOUNS else None
+            yield Arc(place, verb, relation, shown, _WEIGHT)
+
+
+def _roles(
+    sentence: TaggedSentence, verb: int, places: Sequence[int], cases: Sequence[Category]
+) -> Iterator[tuple[int, str]]:
+    """By case; or else by meaning, since people come and go, and things are made and eaten."""
+    subjects = [x for x in places if cases[x] in (Category.ERGATIVE, Category.NOMINATIVE)]
+    ergative = any(cases[place] == Category.ERGATIVE for place in subjects)
+    of_objects = (Category.ACCUSATIVE, Category.ABSOLUTIVE if ergative else None)
+    objects = [place for place in places if cases[place] in of_objects]
+    unmarked = [x for x in places if cases[x] in (Category.NONE, Category.ABSOLUTIVE)]
+    unmarked = sorted(set(unmarked) - set(objects))
+    people = [place for place in unmarked if _is_animate(sentence, place)]
+    things = [x for x in unmarked if sentence.tags[x] == "NOUN" and not _is_animate(sentence, x)]
+    valency = sentence.categories(verb) & (Category.INTRANSITIVE | Category.TRANSITIVE)
+    if not objects and (ergative or valency == Category.TRANSITIVE):
+        objects = [x for x in things if x == nearest(things, verb)]
+    if not subjects and (objects or valency == Category.INTRANSITIVE):
+        subjects = [x for x in people if x == nearest(people, verb)]
+    yield from ((place, "nsubj") for place in subjects)
+    yield from ((place, "obj") for place in objects)
+    yield from ((place, "obl") for place in places if cases[place] == Category.OBLIQUE)
+
+
+def _of_verbs(sentence: TaggedSentence) -> Iterator[Arc]:
+    """Adverbs, auxiliaries and particles; and the verbs and clitics that mark a subordinate."""
+    verbs = [place for place, tag in enumerate(sentence.tags) if tag == "VERB"]
+    marked = Category.CONVERB | Category.SUBORDINATOR
+    main = [place for place in verbs if not sentence.categories(place) & marked]
+    for place, tag in enumerate(sentence.tags):
+        named, lean = sentence.categories(place), sentence.tokens[place].word.lean
+        if tag == "VERB" and named & marked:
+            relation, head = "advcl", nearest(main, place)
+        elif lean and (tag == "SCONJ" or named & Category.LINKER):
+            relation, head = "mark", place + lean
+        elif tag in _OF_VERBS and not named & (Category.LINKER | Category.COPULA):
+            relation = "advmod" if named & Category.NEGATIVE else _OF_VERBS[tag]
+            head = sentence.verb_of(place)
+        else:
+            continue
+        if head is not None:
+            yield Arc(place, head, relation, None, _WEIGHT)

@@ -1,8 +1,8 @@
 """From glossed text to evidence of its word order."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,17 +16,20 @@ from typoscope.text import english
 from typoscope.text.analysis import Analysis
 from typoscope.text.evidence import RELATIONS, Arcs, Evidence, Examples
 from typoscope.text.glosses import morphology
-from typoscope.text.glosses.arcs import Arc, Projector, TaggedSentence, shown_arcs
+from typoscope.text.glosses.arcs import shown_arcs
 from typoscope.text.glosses.lexemes import describe_lexemes
 from typoscope.text.glosses.links import link
+from typoscope.text.glosses.metalanguages import ENGLISH
+from typoscope.text.glosses.notation import Notation
+from typoscope.text.glosses.projection import Projector
+from typoscope.text.glosses.sentences import Arc, TaggedSentence
 from typoscope.text.glosses.tagging import Tagger
 from typoscope.text.glosses.tokens import PUNCTUATION, Token, tokenise
 
 logger = logging.getLogger(__name__)
 
+FEWEST_WORDS = 50  # in a text that is mostly unglossed
 _FEWEST_GLOSSED = 0.5  # of a sentence's words
-
-_Sighting = tuple[int, int, tuple[int, ...], float]  # value, sentence, places, weight
 
 
 def gloss_evidence(text: GlossedText, tag_map: TagMap | None = None) -> Evidence:
@@ -34,21 +37,11 @@ def gloss_evidence(text: GlossedText, tag_map: TagMap | None = None) -> Evidence
 
     The parts of an example are the dependent and its head; for 81A the subject, object and verb.
     """
-    usable = [
-        (written, tokens, sentence.translation)
-        for (written, tokens), sentence in zip(
-            tokenise(text.sentences), text.sentences, strict=True
-        )
-        if _is_glossed(tokens)
-    ]
-    if not usable:
-        raise TyposcopeError(
-            f"{text.name}: in every sentence, most words have no gloss. Gloss more of them, or use "
-            "--translation or --raw."
-        )
-    texts, sentences, translations = map(list, zip(*usable, strict=True))
-    words = {token.word for tokens in sentences for token in tokens}
-    lexemes, in_english = describe_lexemes({word.lexeme for word in words if word.lexeme})
+    notation = Notation.of(Counter(word.gloss for x in text.sentences for word in x.words))
+    texts, sentences, translations = _usable(text, notation)
+    words = [token.word for tokens in sentences for token in tokens]
+    lexemes = describe_lexemes(Counter(w.lexeme for w in words if w.lexeme), notation.metalanguage)
+    in_english = ENGLISH in notation.metalanguage.names
 
     links: list[list[list[int]]] = [[[] for _ in tokens] for tokens in sentences]
     analysis = (
@@ -56,21 +49,23 @@ def gloss_evidence(text: GlossedText, tag_map: TagMap | None = None) -> Evidence
     )
     if analysis:
         links = link(sentences, lexemes, analysis)
-    translated = _translated_tags(links, analysis)
 
-    tagger = Tagger(sentences, translated, lexemes, tag_map or TagMap())
-    if unknown := tagger.unknown_classes():
+    tagger = Tagger(lexemes, tag_map or TagMap())
+    if unknown := tagger.unknown_classes(words):
         logger.warning(
             "%s: %s Until then, their glosses decide.", text.name, unknown_classes(unknown)
         )
-    own = {word: tagger.categories(word) for word in words}
+    own = {word: tagger.categories(word) for word in set(words)}
     tagged = [
-        TaggedSentence(tokens, tagger.tags(tokens, tags), [own[token.word] for token in tokens])
-        for tokens, tags in zip(sentences, translated, strict=True)
+        TaggedSentence(tokens, tags, [own[token.word] for token in tokens])
+        for tokens, tags in zip(
+            sentences, tagger.tags(sentences, _translated_tags(links, analysis)), strict=True
+        )
     ]
     projector = Projector(analysis) if analysis else None
     arcs = [
-        _arcs(sentence, linked, projector) for sentence, linked in zip(tagged, links, strict=True)
+        _surest([*shown, *(projector.arcs(sentence, linked) if projector else ())])
+        for sentence, shown, linked in zip(tagged, shown_arcs(tagged), links, strict=True)
     ]
     corpus = Corpus(
         np.array([TAG_INDEX[tag] for sentence in tagged for tag in sentence.tags], np.uint8),
@@ -90,6 +85,34 @@ def gloss_evidence(text: GlossedText, tag_map: TagMap | None = None) -> Evidence
     )
 
 
+def _usable(
+    text: GlossedText, notation: Notation
+) -> tuple[list[str], list[list[Token]], list[str]]:
+    """The texts, tokens and translations of the sentences in which most words have a gloss."""
+    usable = [
+        (written, tokens, sentence.translation)
+        for (written, tokens), sentence in zip(
+            tokenise(text.sentences, notation), text.sentences, strict=True
+        )
+        if _is_glossed(tokens)
+    ]
+    total = len(text.sentences) + text.unglossed
+    words = sum(token.word is not PUNCTUATION for _, tokens, _ in usable for token in tokens)
+    if 2 * len(usable) < total and words < FEWEST_WORDS:
+        raise TyposcopeError(
+            f"{text.name}: too little is glossed to show word order. In {total - len(usable):,} of "
+            f"{total:,} sentences most words have no gloss, and the rest have {words} words. Gloss "
+            f"at least {FEWEST_WORDS} words in whole sentences, or use --translation or --raw."
+        )
+    if len(usable) < total:
+        logger.info(
+            "%s: %d of %d sentences are left out, since most of their words have no gloss.",
+            *(text.name, total - len(usable), total),
+        )
+    texts, sentences, translations = map(list, zip(*usable, strict=True))
+    return texts, sentences, translations
+
+
 def _is_glossed(tokens: Sequence[Token]) -> bool:
     hosts = [word for word, _ in tokens if word is not PUNCTUATION and not word.clitic]
     glossed = sum(word.is_glossed or bool(word.word_class) for word in hosts)
@@ -107,11 +130,8 @@ def _translated_tags(
     return [[min(agreed) if len(agreed) == 1 else None for agreed in row] for row in found]
 
 
-def _arcs(
-    sentence: TaggedSentence, links: list[list[int]], projector: Projector | None
-) -> list[Arc]:
+def _surest(arcs: list[Arc]) -> list[Arc]:
     """At most one for each dependent: the surest, and one that shows a feature before others."""
-    arcs = [*shown_arcs(sentence), *(projector.arcs(sentence, links) if projector else ())]
     ranked = sorted(arcs, key=lambda arc: (arc.feature is not None, arc.weight))
     return sorted({arc.dependent: arc for arc in ranked if arc.relation in RELATIONS}.values())
 
@@ -127,7 +147,7 @@ def _packed(arcs: list[list[Arc]]) -> Arcs:
 
 
 def _examples(sentences: list[TaggedSentence], arcs: list[list[Arc]]) -> dict[str, Examples]:
-    found: Mapping[str, list[_Sighting]] = defaultdict(list)
+    found: dict[str, list[morphology.Sighting]] = defaultdict(list)
     for number, own in enumerate(arcs):
         for dependent, head, _, feature, weight in own:
             if feature:
@@ -139,10 +159,9 @@ def _examples(sentences: list[TaggedSentence], arcs: list[list[Arc]]) -> dict[st
                 order = "".join(part for _, part in sorted(zip(places, "SOV", strict=True)))
                 weight = min(subject.weight, arc.weight)
                 found["81A"].append((CLAUSE_ORDERS.index(order), number, places, weight))
-    for feature, seen in morphology.sightings(sentences).items():
-        found[feature].extend((*sighting, 1.0) for sighting in seen)
+    found |= morphology.sightings(sentences)
     examples = {}
-    for feature, values in (VALUES | morphology.VALUES).items():
+    for feature, values in (VALUES | morphology.SHOWN).items():
         if found[feature]:
             value, numbers, places_of, weights = zip(*found[feature], strict=True)
             spans = [

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, partial, reduce
 from operator import or_
 from typing import Literal, NamedTuple
 
 from typoscope.core.glossed_text import GlossedSentence, GlossedWord, Morpheme
 from typoscope.formats.glossed.words import is_punctuation
 from typoscope.text.glosses.abbreviations import Category, parse_gloss
+from typoscope.text.glosses.notation import Notation
 
 Span = tuple[int, int]
 
@@ -19,6 +20,7 @@ _MINOR_LEXEME = re.compile(
     r"(up|down|in|out)(wards?|side)?|[th]?h?(ere|ither)|th(en|at|at's|is|e)|whe(n|re)|now|back|"
     r"again|and|also|still|just|only|not|so|to|with|on|at|from|for|of|behind|away"
 )
+_HYPHENS = ("-", "\u2010", "\u05be")  # join words, where other marks part them
 _STOP = re.compile(r"[.,;:!?…]")
 
 
@@ -34,10 +36,16 @@ class Word:
     suffixes: tuple[Category, ...] = ()
     word_class: str = ""
     clitic: Literal["", "proclitic", "enclitic"] = ""
+    abbreviations: tuple[str, ...] = ()  # of its stem and affixes
 
     @cached_property
     def categories(self) -> Category:
         return reduce(or_, (*self.prefixes, *self.suffixes), self.own)
+
+    @property
+    def lean(self) -> int:
+        """The step from a clitic towards its host."""
+        return {"proclitic": 1, "enclitic": -1, "": 0}[self.clitic]
 
     @property
     def is_glossed(self) -> bool:
@@ -52,9 +60,11 @@ class Token(NamedTuple):
 PUNCTUATION = Word(".", own=Category.PUNCTUATION)
 
 
-def tokenise(sentences: Sequence[GlossedSentence]) -> list[tuple[str, list[Token]]]:
+def tokenise(
+    sentences: Sequence[GlossedSentence], notation: Notation
+) -> list[tuple[str, list[Token]]]:
     """Each sentence's text and tokens. A word with no gloss takes one that it has elsewhere."""
-    split, glossed = cache(_split), {}
+    split, glossed = cache(partial(_split, notation)), {}
     for sentence in sentences:
         for word in sentence.words:
             if word.gloss.strip("-="):
@@ -102,13 +112,14 @@ def _spans(text: str, forms: Sequence[str]) -> list[Span] | None:
     return spans
 
 
-def _split(word: GlossedWord) -> list[Word]:
-    worded = any(parse_gloss(morpheme.gloss) != ((), Category.NONE) for morpheme in word.morphemes)
+def _split(notation: Notation, word: GlossedWord) -> list[Word]:
+    morphemes = [part._replace(gloss=notation.in_capitals(part.gloss)) for part in word.morphemes]
+    worded = any(any(parse_gloss(morpheme.gloss)) for morpheme in morphemes)
     if is_punctuation(word.form) and not (
         worded and _letters(word.form) and word.form != word.gloss
     ):
-        return [PUNCTUATION]
-    parts = list(_parts(word.morphemes))
+        return [] if word.form in _HYPHENS else [PUNCTUATION]
+    parts = list(_parts(morphemes))
     host = max(range(len(parts)), key=lambda place: max(map(_stem_rank, parts[place])))
     return [
         _word(
@@ -126,9 +137,10 @@ def _parts(morphemes: Sequence[Morpheme]) -> Iterator[Sequence[Morpheme]]:
     return map(morphemes.__getitem__, map(slice, starts, [*starts[1:], None]))
 
 
+@lru_cache(maxsize=2**16)
 def _stem_rank(morpheme: Morpheme) -> tuple[bool, bool, bool, bool, int]:
     """The stem is free, has a lexeme or stands for one, and is long."""
-    lexeme, categories = parse_gloss(morpheme.gloss, bound=morpheme.bound)
+    lexeme, categories, _ = parse_gloss(morpheme.gloss, bound=morpheme.bound)
     stands_in = Category.DEMONSTRATIVE | Category.COPULA | Category.EXISTENTIAL | Category.PRONOUN
     main = bool(lexeme) and not _MINOR_LEXEME.fullmatch(lexeme[0])
     return not morpheme.bound, bool(lexeme), main, bool(categories & stands_in), len(morpheme.form)
@@ -140,7 +152,7 @@ def _word(
     word_class: str,
     clitic: Literal["", "proclitic", "enclitic"],
 ) -> Word:
-    glosses = [parse_gloss(morpheme.gloss, bound=morpheme.bound) for morpheme in morphemes]
+    glosses = [parse_gloss(part.gloss, bound=part.bound or bool(clitic)) for part in morphemes]
     place = max(range(len(morphemes)), key=lambda place: _stem_rank(morphemes[place]))
     stem = morphemes[place]
     # Where the form is not cut, as with `to-the-house`, hyphens may only join a phrase.
@@ -154,4 +166,5 @@ def _word(
         tuple(gloss.categories for gloss in glosses[place + 1 :]),
         word_class or stem.word_class,
         clitic,
+        tuple(name for gloss in glosses for name in gloss.abbreviations),
     )
