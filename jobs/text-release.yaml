@@ -9,7 +9,8 @@ evidence:
     examples: [0.2, 1, 0]
     shared_penalty: 1
     relation_penalty: 1
-    feature_penalty: 3
+    feature_penalty: 10
+    context_penalty: 30
   raw: {arcs: [1, 0, 0], examples: [1, 0, 0]}
 treebanks: ud-2
 parallel: [sib-200, udhr, bible-corpus]

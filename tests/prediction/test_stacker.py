@@ -8,10 +8,13 @@ from sklearn.linear_model import LogisticRegression
 
 from typoscope.directionality.metrics import expected_loss
 from typoscope.directionality.word_order import PATTERNS, VALUES
+from typoscope.prediction.affixes import AffixRegression
+from typoscope.prediction.choices import Choice, ChoiceRegression
 from typoscope.prediction.job.data import TREEBANKS, Text
 from typoscope.prediction.job.findings import TextFindings
 from typoscope.prediction.job.tallying import WHOLE, Tallied
 from typoscope.prediction.job.validation import fit_stacker, held_out_answers
+from typoscope.prediction.labels import LabelRegression
 from typoscope.prediction.regression import fit_softmax, softmax
 from typoscope.prediction.settings import StackerSettings
 from typoscope.prediction.stacker import Trees
@@ -59,6 +62,41 @@ def test_the_regression_is_scikit_learns_where_there_are_no_offsets():
     ours = fit_softmax(inputs, np.zeros(3), np.eye(3)[classes] * weights[:, None], np.full(4, 0.5))
     theirs = LogisticRegression(fit_intercept=False, tol=1e-8).fit(inputs, classes, weights)
     assert softmax(inputs @ ours) == pytest.approx(theirs.predict_proba(inputs), abs=1e-3)
+
+
+def test_the_conditional_logit_is_scikit_learns_for_one_feature_with_two_outcomes():
+    random = np.random.default_rng(0)
+    signals, context = random.normal(size=(80, 2, 3)), random.normal(size=(80, 2))
+    first, weights = signals[:, 0, 0] + random.normal(size=80) > 0, random.random(80)
+    choice = Choice(("A", "Other"), signals, context, [True] * 80)
+    truths = [{"f": "A" if is_first else "B"} for is_first in first]
+    # A shared and an own weight add up, as do a context's two, so each pair has this one penalty.
+    settings = StackerSettings(feature_penalty=1.5, context_penalty=1)
+    ours = ChoiceRegression.fit(settings, np.zeros(3), {"f": choice}, truths, weights)
+    inputs = np.hstack([signals[:, 0] - signals[:, 1], context])
+    theirs = LogisticRegression(fit_intercept=False, tol=1e-8).fit(inputs, first, weights)
+    chance = ours.label("f", choice, {}, ["A"]).probabilities["A"]
+    assert chance == pytest.approx(theirs.predict_proba(inputs)[0, 1], abs=1e-3)
+    assert ours.weights["f"] == pytest.approx(theirs.coef_[0, :3], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("counts", "value"), [((80, 20), "OV"), ((20, 80), "VO"), ((55, 45), "No dominant order")]
+)
+def test_with_nothing_to_learn_from_a_label_follows_the_rule(tallied, counts, value):
+    tally = replace(tallied[0].tally, patterns=np.zeros_like(tallied[0].tally.patterns))
+    tally.patterns[DIRECT, PATTERNS.index(("83A", "OV")) :][:2] = counts
+    settings = StackerSettings(examples=(1, 0, 0))
+    assert LabelRegression.fit(settings, [tally], [{}], [1]).labels(tally)["83A"].value == value
+
+
+def test_affixes_follow_the_rule_until_languages_show_it_to_mislead(tallied):
+    counts = {"Strong prefixing": 2, "Strongly suffixing": 40, "Little affixation": 50}
+    tally = replace(tallied[0].tally, morphology={"26A": counts})
+    for languages, value in ((0, "Little affixation"), (30, "Strongly suffixing")):
+        truths = [{}] + [{"26A": value}] * languages
+        learnt = AffixRegression.fit(SETTINGS, [tally] * len(truths), truths, [1] * len(truths))
+        assert learnt.labels(tally)["26A"].value == value
 
 
 def test_held_out_answers_undo_the_noise_and_are_covered(tallied):

@@ -12,7 +12,7 @@ from typoscope.core.tags import TAGS
 from typoscope.text.alignment import checks
 from typoscope.text.alignment.bitext import Bitext
 from typoscope.text.alignment.model import align
-from typoscope.text.alignment.order import SIGNIFICANT, nearness
+from typoscope.text.alignment.order import REGULAR, SIGNIFICANT, nearness, regularity
 from typoscope.text.alignment.spelling import by_spelling
 from typoscope.text.evidence import RELATIONS
 from typoscope.text.translation import translation_evidence
@@ -39,7 +39,7 @@ def dominant(evidence):
     return {
         feature: examples.values[examples.counts.argmax()]
         for feature, examples in evidence.examples.items()
-        if examples.counts.max() > 0.75 * examples.counts.sum()
+        if examples.counts.max() > 0.75 * examples.counts.sum() and feature != "26A"
     }
 
 
@@ -104,6 +104,46 @@ def test_cutting_shuffled_text_into_clauses_does_not_make_arcs_seem_short():
     bitext = Bitext.of(analysis(ROOTS, per_segment=6), split_words(texts))
     assert bitext.passages > 2 * len(texts)
     assert abs(nearness(bitext, align(bitext).lexical)) < SIGNIFICANT
+
+
+def regularity_of(texts, source):
+    bitext = Bitext.of(source, split_words(texts))
+    return regularity(bitext, align(bitext).lexical)
+
+
+def test_a_text_too_short_for_many_links_still_shows_its_order():
+    assert regularity_of(TEXTS[:25], analysis(ROOTS[:25])) > REGULAR
+
+
+@pytest.mark.parametrize("per_segment", [1, 3])
+def test_capitals_and_stops_that_move_with_their_words_are_no_regularity(per_segment):
+    """Short sentences, in which a stop that lands inside would otherwise choose what is tested."""
+    rng, source = random.Random(0), analysis(ROOTS[:150], per_segment=per_segment)
+    sentences = [f"{' '.join(text.split()[-2:]).capitalize()}." for text in TEXTS[:150]]
+    sentences = [f"{spelling('x')}/{spelling('y')} {text}" for text in sentences[:50]] + sentences[
+        50:
+    ]
+    texts = [" ".join(sentences[n : n + per_segment]) for n in range(0, 150, per_segment)]
+    found = [
+        regularity_of([" ".join(rng.sample(w, len(w))) for w in map(str.split, texts)], source)
+        for _ in range(10)
+    ]
+    assert abs(np.mean(found)) < 1
+    assert max(found) < REGULAR
+
+
+@pytest.mark.parametrize(
+    ("texts", "value"),
+    [
+        (TEXTS, "Strongly suffixing"),
+        ([text[::-1] for text in TEXTS], "Strong prefixing"),
+        (translated(ROOTS, HEAD_FINAL, inflected=False), "Little affixation"),
+    ],
+    ids=["suffixes", "prefixes", "neither"],
+)
+def test_the_forms_of_a_lemma_show_where_it_is_inflected(texts, value):
+    examples = evidence_of(texts).examples["26A"]
+    assert examples.counts[examples.values.index(value)] > 0.7 * examples.counts.sum()
 
 
 def test_examples_point_at_the_words():

@@ -1,73 +1,91 @@
-"""Labels for the features that affixes show, which follow from their counts by rule."""
+"""From a text's tallies to the features of WALS that affixes show.
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+With nothing to learn from, each follows from its counts by rule. A regression corrects that from
+the other features, since a translation shows affixes only roughly.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import Self
 
 import numpy as np
 
 from typoscope.core.settings import Settings
 from typoscope.directionality.label_probabilities import OTHER
-from typoscope.directionality.word_order import MORPHOLOGY
-from typoscope.prediction.labels import Label
-from typoscope.prediction.regression import Floats, fit_softmax, softmax
+from typoscope.prediction.choices import Choice, ChoiceRegression, Label, centred_logs
+from typoscope.prediction.labels import leanings, text_sizes
+from typoscope.prediction.regression import Floats
+from typoscope.prediction.settings import StackerSettings
 from typoscope.prediction.tallies import Tally
-from typoscope.text.glosses.morphology import VALUES, value_of
+from typoscope.text.alignment.inflection import AFFIXATION
+from typoscope.text.glosses.morphology import SHOWN, VALUES, value_of
 
-_FEWEST_AFFIXES = 5
-_UNSEEN_VALUES = 5  # smooths the priors, as if so many more languages had a value each
-_RULED = [(feature, value) for feature in MORPHOLOGY for value in VALUES[feature]]
-_PENALTIES = np.full(4 + len(_RULED), 1.0)
-_START = np.array([0.0, 1.0])  # With no data, the rule is taken to be right three times in four.
+_FEWEST_AFFIXES = 2
+_COUNTED = SHOWN | {"26A": AFFIXATION}
+# The values that no one word is an example of.
+_MIXED = {
+    "143A": tuple(f"Type {one} / Type {other}" for one, other in combinations("1234", 2)),
+    "26A": ("Weakly prefixing", "Equal prefixing and suffixing", "Weakly suffixing"),
+    "51A": (),
+}
+_RELATED = ("83A", "85A", "86A")
+_START = np.array([3.0, 0, 0, 0])  # The rule is taken to be right about three times in four.
 
 
 class AffixRegression(Settings):
-    """A logistic regression for whether the rule's value is WALS's."""
-
-    weights: tuple[float, ...]
-    frequencies: dict[str, dict[str, float]]
-    """How many of the training languages have each value."""
+    regression: ChoiceRegression
 
     @classmethod
     def fit(
-        cls, tallies: Sequence[Tally], truths: Sequence[Mapping[str, str]], weights: Sequence[float]
+        cls,
+        settings: StackerSettings,
+        tallies: Sequence[Tally],
+        truths: Sequence[Mapping[str, str]],
+        weights: Sequence[float],
     ) -> Self:
-        rows, targets = [], []
-        frequencies = {feature: defaultdict[str, float](float) for feature in MORPHOLOGY}
-        for tally, truth, weight in zip(tallies, truths, weights, strict=True):
-            for feature, value, inputs in _ruled(tally):
-                if feature in truth:
-                    frequencies[feature][truth[feature]] += weight
-                    rows.append(inputs)
-                    targets.append(weight * np.eye(2)[int(value == truth[feature])])
-        table = np.reshape(rows, (-1, len(_PENALTIES)))
-        fitted = fit_softmax(table, _START, np.reshape(targets, (-1, 2)), _PENALTIES)
-        return cls(weights=np.diff(fitted)[:, 0].round(4).tolist(), frequencies=frequencies)
+        choices = _choices(tallies)
+        return cls(regression=ChoiceRegression.fit(settings, _START, choices, truths, weights))
 
     def labels(self, tally: Tally) -> dict[str, Label]:
-        """Those that are no likelier to be wrong than right."""
+        """None where the language more likely has a value that texts cannot show."""
         found = {}
-        for feature, value, inputs in _ruled(tally):
-            right, seen = (
-                float(softmax(_START + np.array([0, inputs @ self.weights]))[1]),
-                self.frequencies[feature],
-            )
-            if right >= 0.5:
-                prior = (seen.get(value, 0) + 1) / (sum(seen.values()) + _UNSEEN_VALUES)
-                chances, priors = ({value: p, OTHER: 1 - p} for p in (right, min(prior, right)))
-                found[feature] = Label(value, tally.morphology[feature], chances, priors)
+        for feature, choice in _choices([tally]).items():
+            if choice.shown[0]:
+                counts = tally.morphology[feature]
+                allowed = [value for value, count in counts.items() if count > 0]
+                allowed += _MIXED[feature] if len(allowed) > 1 else ()
+                label = self.regression.label(feature, choice, counts, allowed)
+                if label.probabilities[label.value] >= label.probabilities[OTHER]:
+                    found[feature] = label
         return found
 
 
-def _ruled(tally: Tally) -> Iterator[tuple[str, str, Floats]]:
-    """Each feature that has examples, its value by the rule, and the regression's inputs."""
-    for feature, by_value in tally.morphology.items() if tally.ordered else ():
-        if (total := sum(by_value.values())) < _FEWEST_AFFIXES:
-            continue
-        value = commonest = max(by_value, key=by_value.__getitem__)
-        if commonest in VALUES[feature]:  # A translation may also show that there is no affix.
-            value = value_of(feature, np.array([by_value.get(name, 0) for name in VALUES[feature]]))
-        share = by_value[commonest] / total
-        shared = 1, np.log(total / 30), np.log(tally.words / 5000), 4 * share - 3
-        own = [pair == (feature, commonest) for pair in _RULED]
-        yield feature, value, np.array([*shared, *own], np.float64)
+def _choices(tallies: Sequence[Tally]) -> dict[str, Choice]:
+    counts = {
+        feature: np.array(
+            [[tally.morphology.get(feature, {}).get(v, 0.0) for v in values] for tally in tallies]
+        )
+        for feature, values in _COUNTED.items()
+    }
+    logs = {feature: centred_logs(found, 0.5) for feature, found in counts.items()}
+    size, orders, choices = text_sizes(tallies), leanings(tallies), {}
+    sides = [orders[name][..., 0].mean(axis=1) for name in _RELATED]
+    inflected = counts["26A"] / (counts["26A"].sum(axis=1, keepdims=True) + 2)
+    context = np.column_stack([np.full(len(size), 3), size, *sides, *logs.values(), 8 * inflected])
+    for feature, found in counts.items():
+        outcomes, totals = (*_COUNTED[feature], *_MIXED[feature], OTHER), found.sum(axis=1)
+        ruled = np.equal.outer([_ruled(feature, row) for row in found], outcomes)
+        own = np.pad(logs[feature], [(0, 0), (0, len(outcomes) - found.shape[1])])
+        plenty = np.tanh(np.log((totals + 1) / 20))[:, None]
+        signals = np.stack([ruled, ruled * plenty, own, own * plenty], axis=-1)
+        shown = (totals >= _FEWEST_AFFIXES) & [tally.ordered for tally in tallies]
+        choices[feature] = Choice(outcomes, signals, context, shown.tolist())
+    return choices
+
+
+def _ruled(feature: str, counts: Floats) -> str:
+    """The value by the rule, which is that there is no affix if most examples show none."""
+    commonest = _COUNTED[feature][counts.argmax()]
+    if commonest not in VALUES[feature] or not counts.any():
+        return commonest
+    return value_of(feature, counts[: len(VALUES[feature])])

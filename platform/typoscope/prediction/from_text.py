@@ -13,7 +13,7 @@ from typoscope.directionality.release import KnownLanguage
 from typoscope.directionality.word_order import VALUES
 from typoscope.prediction.quoting import Example, quote, sighted
 from typoscope.prediction.results import Neighbour, PredictedFeature, PredictedRelation, Prediction
-from typoscope.prediction.tallies import Tally, TextEvidence, labelled
+from typoscope.prediction.tallies import TextEvidence, read_evidence
 from typoscope.prediction.text_model import TextModel
 from typoscope.text.evidence import RELATIONS, Evidence
 
@@ -29,9 +29,8 @@ def from_text(
     *,
     nearest: int = 5,
 ) -> Prediction:
-    stacker, output = model.stacker(kind), labelled(evidence, labeller)
-    plain = model.raw.evidence(evidence.sentences) if model.raw and kind == "translation" else None
-    tally = Tally.of(evidence, output, plain)
+    stacker = model.stacker(kind)
+    tally, output = read_evidence(kind, evidence, labeller, model.raw)
     if not tally.ordered:
         logger.warning(
             "%s shows no word order: it cannot be told from the same words shuffled. Give more "

@@ -1,47 +1,36 @@
 """From a text's tallies to the probability of each value of WALS's word-order features.
 
-A feature's own counts give first probabilities, by the rule that all features share. A regression
-for each feature then corrects them for what this kind of evidence gets wrong, such as a translation
-that keeps to the order of its source.
+With nothing to learn from, this is WALS's rule on the counts. A regression corrects it for what
+a kind of evidence gets wrong, such as a translation that keeps to the order of its source.
 """
 
 import math
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from typoscope.core.settings import Settings
-from typoscope.directionality.label_probabilities import (
-    OTHER,
-    OUTCOMES,
-    LabelCalibration,
-    shown_values,
-)
+from typoscope.directionality.label_probabilities import OUTCOMES, shown_values
 from typoscope.directionality.models.labeller.output import fewest_examples
 from typoscope.directionality.word_order import VALUES, by_feature
-from typoscope.prediction.regression import Floats, fit_softmax, softmax
+from typoscope.prediction.choices import Choice, ChoiceRegression, Label, centred_logs
+from typoscope.prediction.regression import Floats
 from typoscope.prediction.settings import BySource, StackerSettings
-from typoscope.prediction.tallies import SOURCES, Tally
+from typoscope.prediction.tallies import DIRECT, SOURCES, Tally
 
-_SMOOTHING = (0.5, 4, 4)  # examples, by source
-_CONTEXT_INPUTS = len(SOURCES) * (len(VALUES) - 1)
-
-
-class Label(NamedTuple):
-    value: str
-    counts: dict[str, float]
-    probabilities: dict[str, float]
-    priors: dict[str, float]
+_SMOOTHING = np.array([[0.25], [1], [1]])  # examples, by source
+_ENOUGH = 10  # examples
+_TYPICAL_WORDS = 5000
+_CONSTANT = 3.0  # the input of an intercept, which is so penalised less than the other weights
+_IN_CLAUSE = {"82A": "O", "83A": "S"}  # what to take out of an order of 81A
 
 
 class LabelRegression(Settings):
     sources: BySource
     """How much an example counts in each tally."""
-    shared: LabelCalibration
-    corrections: dict[str, tuple[tuple[float, ...], ...]]
-    """For each feature, [inputs, OUTCOMES]."""
+    regression: ChoiceRegression
 
     @classmethod
     def fit(
@@ -51,46 +40,30 @@ class LabelRegression(Settings):
         truths: Sequence[Mapping[str, str]],
         weights: Sequence[float],
     ) -> Self:
-        import pandas as pd
-
         sources = settings.examples
-        rows = pd.DataFrame(
-            [
-                (feature, counts, truth[feature], weight, _inputs(tally, feature))
-                for tally, truth, weight in zip(tallies, truths, weights, strict=True)
-                for feature, counts in _shown(sources, tally).items()
-                if feature in truth
-            ],
-            columns=["feature", "counts", "truth", "weight", "inputs"],
-        )
-        shared, corrections = LabelCalibration.fit(rows.astype({"weight": float})), {}
-        for feature, own in rows.groupby("feature"):
-            known = own["truth"].where(own["truth"].isin(OUTCOMES[feature]), OTHER).to_numpy(str)
-            targets = np.equal.outer(known, OUTCOMES[feature]) * own[["weight"]].to_numpy()
-            offsets = np.array([_offsets(shared, feature, counts) for counts in own["counts"]])
-            inputs = np.stack(own["inputs"])
-            sizes = inputs.shape[1] - _CONTEXT_INPUTS, _CONTEXT_INPUTS
-            penalties = np.repeat([settings.feature_penalty, settings.context_penalty], sizes)
-            corrections[feature] = (
-                fit_softmax(inputs, offsets, targets, penalties).round(4).tolist()
-            )
-        return cls(sources=sources, shared=shared, corrections=corrections)
+        choices, start = _choices(sources, tallies), _start(sources)
+        regression = ChoiceRegression.fit(settings, start, choices, truths, weights)
+        return cls(sources=sources, regression=regression)
 
     def labels(self, tally: Tally) -> dict[str, Label]:
         """For each feature of which the text gives a sign, the likeliest value that it shows."""
-        found, shown = {}, {}
-        for feature, examples in _shown(self.sources, tally).items():
-            scores = _offsets(self.shared, feature, examples)
-            if correction := self.corrections.get(feature):
-                scores += _inputs(tally, feature) @ np.array(correction)
-            chances = dict(zip(OUTCOMES[feature], softmax(scores).tolist(), strict=True))
-            counts = dict(zip(VALUES[feature], examples.tolist(), strict=True))
-            shown[feature] = shown_values(feature, examples)
-            priors = dict(zip(OUTCOMES[feature], self.shared.priors[feature], strict=True))
-            found[feature] = Label(
-                max(shown[feature], key=chances.__getitem__), counts, chances, priors
-            )
+        found, shown, pooled = {}, {}, by_feature(np.array(self.sources) @ tally.patterns)
+        for feature, choice in _choices(self.sources, [tally]).items():
+            if choice.shown[0]:
+                counts = dict(zip(VALUES[feature], pooled[feature].tolist(), strict=True))
+                shown[feature] = shown_values(feature, pooled[feature])
+                found[feature] = self.regression.label(feature, choice, counts, shown[feature])
         return found | _clause_labels(found, shown)
+
+
+def leanings(tallies: Sequence[Tally]) -> dict[str, Floats]:
+    """For each feature, [texts, SOURCES, its VALUES]: the centred logarithms of the counts."""
+    return {name: centred_logs(counts, _SMOOTHING) for name, counts in _counts(tallies).items()}
+
+
+def text_sizes(tallies: Sequence[Tally]) -> Floats:
+    """[texts] From -1 for the shortest to 1 for the longest."""
+    return np.tanh(np.log([tally.words / _TYPICAL_WORDS for tally in tallies]) / 1.5)
 
 
 def _clause_labels(labels: Mapping[str, Label], shown: Mapping[str, list[str]]) -> dict[str, Label]:
@@ -102,7 +75,7 @@ def _clause_labels(labels: Mapping[str, Label], shown: Mapping[str, list[str]]) 
         clause = chosen.get("81A", "")
         agree = clause not in VALUES["81A"] or all(
             chosen[feature] == clause.replace(other, "")
-            for feature, other in (("82A", "O"), ("83A", "S"))
+            for feature, other in _IN_CLAUSE.items()
             if chosen.get(feature) in VALUES[feature]
         )
         return agree, math.prod(labels[name].probabilities[value] for name, value in chosen.items())
@@ -111,30 +84,57 @@ def _clause_labels(labels: Mapping[str, Label], shown: Mapping[str, list[str]]) 
     return {name: labels[name]._replace(value=v) for name, v in zip(features, best, strict=True)}
 
 
-def _shown(sources: BySource, tally: Tally) -> dict[str, Floats]:
-    """The counts of the features that have enough examples."""
-    return {
-        feature: np.array(counts, np.float64)
-        for feature, counts in by_feature(np.array(sources) @ tally.patterns).items()
-        if tally.ordered and counts.sum() >= fewest_examples(tally.words) / 2
-    }
+def _counts(tallies: Sequence[Tally]) -> dict[str, Floats]:
+    """For each feature, [texts, SOURCES, its VALUES]."""
+    patterns = np.array([tally.patterns for tally in tallies]).T
+    return {name: counts.T.astype(np.float64) for name, counts in by_feature(patterns).items()}
 
 
-def _offsets(shared: LabelCalibration, feature: str, counts: Floats) -> Floats:
-    return np.log(list(shared.probabilities(feature, counts).values()))
+def _choices(sources: BySource, tallies: Sequence[Tally]) -> dict[str, Choice]:
+    logs, size, choices = leanings(tallies), text_sizes(tallies), {}
+    fewest = [fewest_examples(tally.words) / 2 if tally.ordered else np.inf for tally in tallies]
+    constant, trust = np.full(len(tallies), _CONSTANT), np.array(sources) / sum(sources)
+    for feature, counts in _counts(tallies).items():
+        own, examples = logs[feature], counts[:, DIRECT].sum(axis=-1)
+        plenty = (examples - _ENOUGH) / (examples + _ENOUGH)
+        of_orders = np.concatenate(
+            [own, own * size[:, None, None], own * plenty[:, None, None], *_parts(feature, logs)], 1
+        ).mT
+        runner_up = np.sort(trust @ own)[:, -2]
+        undominated = np.column_stack([runner_up, constant, size, plenty])[:, None]
+        other = np.column_stack([constant, plenty])[:, None]
+        # The context matters most where this feature has few examples of its own.
+        context = np.hstack([logs[name][..., 0] for name in VALUES if name != "81A"])
+        choices[feature] = Choice(
+            OUTCOMES[feature],
+            _diagonal(of_orders, undominated, other),
+            np.column_stack([constant, context * (2 - plenty[:, None]) / 4]),
+            (counts.sum(axis=-1) @ sources >= fewest).tolist(),
+        )
+    return choices
 
 
-def _inputs(tally: Tally, feature: str) -> Floats:
-    """The feature's own shares in each source, and then those of the other features."""
-    shares = [
-        {name: _centred(counts, smoothing) for name, counts in by_feature(row).items()}
-        for row, smoothing in zip(tally.patterns, _SMOOTHING, strict=True)
+def _start(sources: BySource) -> Floats:
+    """The weights of the signals under which an order needs twice the examples of the next."""
+    of_orders = np.append(np.array(sources) / sum(sources), np.zeros(4 * len(SOURCES)))
+    return np.array([*of_orders, 1, np.log(2) / _CONSTANT, 0, 0, -2 / _CONSTANT, 0])
+
+
+def _parts(feature: str, logs: Mapping[str, Floats]) -> list[Floats]:
+    """For an order of the clause, the leanings towards its subject's and its object's sides."""
+    return [
+        logs[name][..., [VALUES[name].index(order.replace(other, "")) for order in VALUES[feature]]]
+        if feature == "81A"
+        else np.zeros_like(logs[feature])
+        for name, other in _IN_CLAUSE.items()
     ]
-    own = [source[feature] for source in shares]
-    context = [source[name][0] for source in shares for name in VALUES if name != feature]
-    return np.concatenate([[1, np.square(own[0]).mean()], *own, context])
 
 
-def _centred(counts: np.ndarray, smoothing: float) -> Floats:
-    """Each value's share less an even share, doubled, and near 0 where there are few examples."""
-    return 2 * (counts - counts.mean()) / (counts.sum() + smoothing)
+def _diagonal(*blocks: Floats) -> Floats:
+    """For each text, a matrix with these blocks [texts, outcomes, signals] along its diagonal."""
+    ends = np.cumsum([block.shape[-1] for block in blocks])
+    padded = [
+        np.pad(block, [(0, 0), (0, 0), (end - block.shape[-1], ends[-1] - end)])
+        for block, end in zip(blocks, ends, strict=True)
+    ]
+    return np.concatenate(padded, axis=1)

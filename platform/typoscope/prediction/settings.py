@@ -16,6 +16,6 @@ class StackerSettings(Settings):
     shared_penalty: PositiveFloat = 0.1
     relation_penalty: PositiveFloat = 0.03
     """Ridge penalties, on the weights that all relations share and on each one's own."""
-    feature_penalty: PositiveFloat = 1
+    feature_penalty: PositiveFloat = 4
     context_penalty: PositiveFloat = 3
     """The same, on what a feature's label learns from its own counts and from the others'."""

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from typoscope.core.settings import Settings
 from typoscope.directionality.intervals import RARE_WEIGHT, Calibration
 from typoscope.prediction.affixes import AffixRegression
+from typoscope.prediction.choices import Label
 from typoscope.prediction.directionalities import DirectionalityRegression, Typological
-from typoscope.prediction.labels import Label, LabelRegression
+from typoscope.prediction.labels import LabelRegression
 from typoscope.prediction.regression import Floats
 from typoscope.prediction.settings import StackerSettings
 from typoscope.prediction.tallies import Tally
@@ -61,7 +62,7 @@ class Stacker(Settings):
             directionalities=_regression(settings, typological, parsed),
             intervals=Calibration.cross_fit(errors),
             word_order=LabelRegression.fit(settings, tallies, truths, weights),
-            affixes=AffixRegression.fit(tallies, truths, weights),
+            affixes=AffixRegression.fit(settings, tallies, truths, weights),
         )
 
     def labels(self, tally: Tally) -> dict[str, Label]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -10,14 +10,17 @@ from numpy.typing import NDArray
 
 from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.models.labeller.output import LabellerOutput
+from typoscope.directionality.models.labeller.sample import MOST_WORDS, Sample
 from typoscope.directionality.word_order import PATTERNS, VALUES
 from typoscope.text.evidence import RELATIONS, Evidence
+from typoscope.text.raw.model import RawModel
 
 TextEvidence = Literal["translation", "glosses", "raw"]
 
 # The evidence's own arcs; those that the tag labeller finds in the evidence's tags; and, beside a
 # translation, those that the plain-text network finds in the text alone.
 DIRECT, LABELLED, PLAIN = SOURCES = range(3)
+_LABELLED_WORDS, _PLAIN_CHARACTERS = 8000, 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,7 @@ class Tally:
         arcs = np.zeros((len(SOURCES), len(RELATIONS), 2))
         patterns = np.zeros((len(SOURCES), len(PATTERNS)))
         arcs[DIRECT], patterns[DIRECT] = _counted(evidence)
-        if plain and plain.ordered:
+        if plain:
             arcs[PLAIN], patterns[PLAIN] = _counted(plain)
         ordered = evidence.ordered
         if output is not None:
@@ -69,8 +72,30 @@ class Tally:
         return cls(row["words"], row["ordered"], arcs, patterns, morphology)
 
 
-def labelled(evidence: Evidence, labeller: Labeller) -> LabellerOutput | None:
-    return labeller.read(evidence.tags) if evidence.tags and evidence.tags.words else None
+def read_evidence(
+    kind: TextEvidence, evidence: Evidence, labeller: Labeller, network: RawModel | None
+) -> tuple[Tally, LabellerOutput | None]:
+    """The tally from every source, and what the labeller made of the evidence's tags."""
+    if kind != "translation":
+        output = labelled(evidence, labeller)
+        return Tally.of(evidence, output), output
+    # Beside a translation the networks only second the links, and more text would not help them.
+    output, segments = labelled(evidence, labeller, _LABELLED_WORDS), evidence.sentences
+    step = 1 + sum(map(len, segments)) // _PLAIN_CHARACTERS
+    plain = network.evidence(segments[::step]) if network else None
+    return Tally.of(evidence, output, plain), output
+
+
+def labelled(
+    evidence: Evidence, labeller: Labeller, most_words: int = MOST_WORDS
+) -> LabellerOutput | None:
+    """Its counts are scaled up for the words beyond `most_words`, which it does not read."""
+    if not (evidence.tags and evidence.tags.words):
+        return None
+    sample = Sample.of(evidence.tags)
+    output = labeller.read_sample(sample.first(most_words))
+    scale = max(sample.text.words / output.words, 1)
+    return replace(output, counts=scale * output.counts, patterns=scale * output.patterns)
 
 
 def _counted(evidence: Evidence) -> tuple[NDArray[np.float64], list[float]]:

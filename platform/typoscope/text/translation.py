@@ -7,8 +7,9 @@ import numpy as np
 from typoscope.text.alignment import checks
 from typoscope.text.alignment.affixes import Affixes
 from typoscope.text.alignment.bitext import Bitext
+from typoscope.text.alignment.inflection import inflection
 from typoscope.text.alignment.model import align
-from typoscope.text.alignment.order import SIGNIFICANT, has_collocations, nearness
+from typoscope.text.alignment.order import REGULAR, SIGNIFICANT, nearness, regularity
 from typoscope.text.alignment.projection import Projection
 from typoscope.text.alignment.tags import project_tags
 from typoscope.text.analysis import Analysis
@@ -42,14 +43,16 @@ def translation_evidence(
     projection = Projection.of(bitext, alignment.links)
     affixes, examples = Affixes.of(projection, alignment.links), projection.examples()
     examples["85A"] = examples["85A"].joined(affixes.adpositions(examples["85A"].values))
+    morphology = {"143A": affixes.negation(), "51A": affixes.case()}
+    morphology["26A"] = inflection(bitext, alignment.links)
     return Evidence(
         texts,
         translations,
         len(bitext.target),
         projection.arcs().joined(affixes.arcs()),
-        examples | {"143A": affixes.negation(), "51A": affixes.case()},
+        examples | morphology,
         project_tags(bitext, alignment.links),
         nearness=near,
-        ordered=near >= SIGNIFICANT or has_collocations(bitext.target),
+        ordered=near >= SIGNIFICANT or regularity(bitext, alignment.lexical) >= REGULAR,
         places=np.column_stack([bitext.target.segments, bitext.target.spans]).astype(np.int32),
     )

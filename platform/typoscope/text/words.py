@@ -50,6 +50,11 @@ class Words:
         return np.array([not _ALPHANUMERIC.search(f) for f in self.vocabulary], bool)[self.types]
 
     @cached_property
+    def terminal(self) -> NDArray[np.bool_]:
+        """[words] The marks that may end a sentence."""
+        return np.array([bool(_TERMINAL.match(f)) for f in self.vocabulary], bool)[self.types]
+
+    @cached_property
     def segments(self) -> Indices:
         """[words]"""
         return np.repeat(np.arange(len(self.segment_starts) - 1), np.diff(self.segment_starts))

@@ -24,7 +24,7 @@ from typoscope.jobs.launch import Launch
 from typoscope.prediction.job.data import Text
 from typoscope.prediction.job.networks import Networks
 from typoscope.prediction.job.schema import TextJob
-from typoscope.prediction.tallies import Tally, TextEvidence, labelled
+from typoscope.prediction.tallies import Tally, TextEvidence, read_evidence
 from typoscope.prediction.translated import english_digest, english_evidence
 from typoscope.text.evidence import Evidence
 from typoscope.text.glosses.evidence import gloss_evidence
@@ -111,9 +111,7 @@ def _write_shard(_: None, shard: _Shard) -> int:
         for size in (WHOLE, *(size for size in shard.samples if size < sentences)):
             try:
                 evidence = evidence_in(sorted(order[: size or None].tolist()))
-                beside = network if shard.evidence == "translation" else None
-                plain = beside.evidence(evidence.sentences) if beside else None
-                tally = Tally.of(evidence, labelled(evidence, labeller), plain)
+                tally, _output = read_evidence(shard.evidence, evidence, labeller, network)
             except TyposcopeError:  # A user would get no answer, and that is what is scored.
                 tally = Tally.empty()
             rows.append({"text": number, "sample": size, "sentences": sentences, **tally.to_row()})
