@@ -3,6 +3,8 @@ BIN := .venv/bin
 # Tests run side by side, and threads that wait for a core would spin.
 PYTEST := OMP_NUM_THREADS=1 TYPOSCOPE_OFFLINE=1 PATH="$$PATH:$(CURDIR)/.tools/bin" $(BIN)/pytest
 JOB ?= quickstart
+# Or a folder with the tables of transfer results.
+TRANSFER ?= published
 
 .PHONY: install demo test test-quick test-wheel test-cluster test-k8s lint benchmarks model head k8s-secrets k8s-job
 
@@ -64,6 +66,8 @@ model: install
 		cp workspace/results/$${job%:*}/model/* platform/typoscope/model/$${job#*:}; done
 	$(BIN)/typoscope run atlas --set 'atlas=[sib-200, udhr]' --out workspace/results/atlas
 	cp workspace/results/atlas/atlas.parquet platform/typoscope/model/
+	$(BIN)/typoscope run transfer --set transfer=$(TRANSFER) --out workspace/results/transfer
+	cp workspace/results/transfer/model/* platform/typoscope/model/transfer
 
 # A Ray head for `ray job submit`, on loopback only.
 head: install

@@ -33,6 +33,8 @@ __all__ = [
     "PredictedValue",
     "Prediction",
     "ProbeResult",
+    "RankedSource",
+    "Reason",
     "Results",
     "SyntheticTreebank",
     "TyposcopeError",
@@ -47,6 +49,7 @@ __all__ = [
     "measure",
     "predict",
     "probe",
+    "rank",
     "read_atlas",
     "run",
     "synthesize",
@@ -84,6 +87,8 @@ if TYPE_CHECKING:
     from typoscope.runtime.cleaning import Cleaning, WorkspacePart, clean
     from typoscope.runtime.ui import ui
     from typoscope.transfer.distances import distances
+    from typoscope.transfer.ranking.rank import rank
+    from typoscope.transfer.ranking.results import RankedSource, Reason
     from typoscope.transfer.results import Distances, FeatureVectors
     from typoscope.transfer.vectors import vectors
 
@@ -110,6 +115,8 @@ _MODULES = {
     "PredictedValue": "imputation.results",
     "Prediction": "prediction.results",
     "ProbeResult": "probing.results",
+    "RankedSource": "transfer.ranking.results",
+    "Reason": "transfer.ranking.results",
     "Results": "core.results",
     "SyntheticTreebank": "galactic.synthesize",
     "WorkspacePart": "runtime.cleaning",
@@ -123,6 +130,7 @@ _MODULES = {
     "measure": "directionality.measure",
     "predict": "prediction.predict",
     "probe": "probing.probe",
+    "rank": "transfer.ranking.rank",
     "read_atlas": "prediction.atlas.table",
     "run": "jobs.run",
     "synthesize": "galactic.synthesize",

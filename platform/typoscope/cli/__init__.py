@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from typoscope import __version__
-from typoscope.cli import corpora, data, impute, jobs, probe, treebanks, vectors, workspace
+from typoscope.cli import corpora, data, impute, jobs, probe, rank, treebanks, vectors, workspace
 from typoscope.cli.messages import print_any_text, show_messages
 from typoscope.core.errors import TyposcopeError
 
@@ -27,6 +27,7 @@ for command in (
     impute.impute,
     vectors.vectors,
     vectors.distances,
+    rank.rank,
     jobs.run,
     jobs.export,
     jobs.ui,

@@ -22,6 +22,7 @@ _FOLDERS = {
     "english": "text.english.job",
     "evidence": "prediction.job",
     "atlas": "prediction.atlas",
+    "transfer": "transfer.ranking.job",
     "systems": "directionality.job",
 }
 

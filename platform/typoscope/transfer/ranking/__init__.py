@@ -1,0 +1,1 @@
+"""`rank`: the languages to transfer a parser or a tagger from."""

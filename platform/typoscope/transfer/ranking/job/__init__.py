@@ -1,0 +1,1 @@
+"""The job that fits and validates the rankers."""
