@@ -25,7 +25,6 @@ FINAL_ORDERS = {
     "81A": "SOV", "82A": "SV", "83A": "OV", "85A": "Postpositions", "86A": "Genitive-Noun",
     "87A": "Adjective-Noun", "88A": "Demonstrative-Noun", "89A": "Numeral-Noun",
     "90A": "Relative clause-Noun", "143A": "VNeg",
-    "51A": "No case affixes or adpositional clitics",
 }  # fmt: skip
 orders = st.permutations(ENGLISH).map(tuple)
 quick = settings(max_examples=5, deadline=None, derandomize=True)
@@ -39,7 +38,7 @@ def dominant(evidence):
     return {
         feature: examples.values[examples.counts.argmax()]
         for feature, examples in evidence.examples.items()
-        if examples.counts.max() > 0.75 * examples.counts.sum() and feature != "26A"
+        if examples.counts.max() > 0.75 * examples.counts.sum() and feature not in ("26A", "51A")
     }
 
 
@@ -146,6 +145,21 @@ def test_the_forms_of_a_lemma_show_where_it_is_inflected(texts, value):
     assert examples.counts[examples.values.index(value)] > 0.7 * examples.counts.sum()
 
 
+def test_adpositions_that_are_words_show_no_case():
+    cases = evidence_of(translated(ROOTS, HEAD_FINAL, inflected=False)).examples["51A"]
+    assert cases.values[cases.counts.argmax()] == "No case affixes or adpositional clitics"
+
+
+@pytest.mark.parametrize("order", [ENGLISH, ENGLISH[::-1]])
+def test_words_that_occur_once_are_linked_by_where_they_stand(order):
+    roots = clauses(100)
+    nodes = (node for root in roots for node in root.in_order(order))
+    for number, node in enumerate(node for node in nodes if node.tag == "ADJ"):
+        node.lemma = f"{number}adj"
+    examples = evidence_of(translated(roots, order), analysis(roots)).examples["87A"]
+    assert examples.counts[int(order != ENGLISH)] > max(5, 0.9 * examples.counts.sum())
+
+
 def test_examples_point_at_the_words():
     examples = evidence_of(TEXTS).examples["87A"]
     adjectives = {spelling(f"{number}adj") for number in range(10)}
@@ -180,8 +194,10 @@ def test_adpositions_and_negation_may_be_suffixes():
         re.sub(rf" (?=({bound})\b)", "", text)
         for text in translated(ROOTS, HEAD_FINAL, inflected=False)
     ]
-    found = dominant(evidence_of(texts))
-    assert found == FINAL_ORDERS | {"51A": "Case suffixes", "143A": "[V-Neg]"}
+    evidence = evidence_of(texts)
+    found, cases = dominant(evidence), evidence.examples["51A"]
+    assert cases.values[cases.counts.argmax()] == "Case suffixes"
+    assert found == FINAL_ORDERS | {"143A": "[V-Neg]"}
 
 
 def test_names_are_known_across_scripts():

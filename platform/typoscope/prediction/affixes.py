@@ -20,7 +20,7 @@ from typoscope.prediction.tallies import Tally
 from typoscope.text.alignment.inflection import AFFIXATION
 from typoscope.text.glosses.morphology import SHOWN, VALUES, value_of
 
-_FEWEST_AFFIXES = 2
+_FEWEST_AFFIXES = 1
 _COUNTED = SHOWN | {"26A": AFFIXATION}
 # The values that no one word is an example of.
 _MIXED = {

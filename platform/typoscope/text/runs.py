@@ -53,6 +53,12 @@ def best_of(groups: NDArray[Any], values: NDArray[Any]) -> Indices:
     return order[run_starts(groups[order])[:-1]]
 
 
+def distinct(values: Indices) -> Indices:
+    """In ascending order. `np.unique` hashes them, which is many times slower than sorting."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)[:-1]]
+
+
 def numbered(keys: NDArray[Any]) -> Indices:
     """The keys renumbered from 0, with equal keys alike."""
     return np.unique(keys, return_inverse=True)[1]
@@ -60,9 +66,9 @@ def numbered(keys: NDArray[Any]) -> Indices:
 
 def interned(strings: list[str]) -> tuple[list[str], Indices]:
     """The distinct strings in sorted order, and each string's place among them."""
-    distinct = sorted(set(strings))
-    index = {string: number for number, string in enumerate(distinct)}
-    return distinct, np.fromiter(map(index.__getitem__, strings), np.int64, len(strings))
+    ordered = sorted(set(strings))
+    index = {string: number for number, string in enumerate(ordered)}
+    return ordered, np.fromiter(map(index.__getitem__, strings), np.int64, len(strings))
 
 
 def code_points(text: str) -> Indices:

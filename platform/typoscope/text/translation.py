@@ -7,7 +7,7 @@ import numpy as np
 from typoscope.text.alignment import checks
 from typoscope.text.alignment.affixes import Affixes
 from typoscope.text.alignment.bitext import Bitext
-from typoscope.text.alignment.inflection import inflection
+from typoscope.text.alignment.inflection import declension, inflection
 from typoscope.text.alignment.model import align
 from typoscope.text.alignment.order import REGULAR, SIGNIFICANT, nearness, regularity
 from typoscope.text.alignment.projection import Projection
@@ -43,14 +43,15 @@ def translation_evidence(
     projection = Projection.of(bitext, alignment.links)
     affixes, examples = Affixes.of(projection, alignment.links), projection.examples()
     examples["85A"] = examples["85A"].joined(affixes.adpositions(examples["85A"].values))
-    morphology = {"143A": affixes.negation(), "51A": affixes.case()}
-    morphology["26A"] = inflection(bitext, alignment.links)
+    examples["143A"] = affixes.negation()
+    examples["26A"] = inflection(bitext, alignment.links)
+    examples["51A"] = declension(bitext, alignment.links)
     return Evidence(
         texts,
         translations,
         len(bitext.target),
         projection.arcs().joined(affixes.arcs()),
-        examples | morphology,
+        examples,
         project_tags(bitext, alignment.links),
         nearness=near,
         ordered=near >= SIGNIFICANT or regularity(bitext, alignment.lexical) >= REGULAR,

@@ -14,8 +14,6 @@ from typoscope.text.evidence import Arcs, Examples
 from typoscope.text.runs import Floats, Indices, interned, numbered
 
 NEGATION = ("NegV", "VNeg", "[Neg-V]", "[V-Neg]")
-# Spelling does not tell a case prefix from a clitic, and WALS calls most of them clitics.
-CASE = ("No case affixes or adpositional clitics", "Prepositional clitics", "Case suffixes")
 _MARKERS = ("aux", "case", "cc", "det", "mark")
 _SURE = 0.5
 _LONGEST = 4  # letters
@@ -23,7 +21,6 @@ _LEAST_STEM = 2
 _LEAST_STEMS = 3
 _LEAST_SCORE = 7.0  # a log-likelihood ratio
 _LEAST_ODDS = 3.5
-_ADPOSITION = 0.5  # as a sign of no case: languages with case have adpositions too
 _SUFFIX = 0.3  # as a sign of postpositions
 
 
@@ -79,32 +76,17 @@ class Affixes:
 
     def negation(self) -> Examples:
         """For 143A."""
-        negators = _negators(self.projection)
+        projection, negators = self.projection, _negators(self.projection)
         bound = self._examples(NEGATION, 2 + self.suffix, self.weights * negators[self.markers])
-        right, parts, weights = self._free(negators)
-        return examples_at(self.projection.bitext, NEGATION, right, parts, weights).joined(bound)
-
-    def case(self) -> Examples:
-        """For 51A."""
-        bitext = self.projection.bitext
-        trees = bitext.source.trees
-        cases = bitext.related("case") & trees.tagged("NOUN", "PROPN")[trees.heads]
-        bound = self._examples(CASE, 1 + self.suffix, self.weights * cases[self.markers])
-        right, parts, weights = self._free(cases)
-        free = examples_at(bitext, CASE, np.zeros_like(right), parts, _ADPOSITION * weights)
-        return free.joined(bound)
+        best, right, weights = projection.votes(np.flatnonzero(negators[projection.words]))
+        parts = np.stack([projection.dependents[best], projection.heads[best]], axis=1)
+        return examples_at(projection.bitext, NEGATION, right > 0.5, parts, weights).joined(bound)
 
     def _as_adpositions(self) -> Floats:
         """Only on a verb's obliques: a genitive suffix is common beside prepositions."""
         bitext = self.projection.bitext
         oblique = bitext.related("case") & bitext.related("obl")[bitext.source.trees.heads]
         return self.weights * oblique[self.markers] * np.where(self.suffix, _SUFFIX, 1)
-
-    def _free(self, markers: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], Indices, Floats]:
-        projection = self.projection
-        best, right, weights = projection.votes(np.flatnonzero(markers[projection.words]))
-        parts = np.stack([projection.dependents[best], projection.heads[best]], axis=1)
-        return right > 0.5, parts, weights
 
     def _examples(self, values: tuple[str, ...], value: NDArray[Any], weights: Floats) -> Examples:
         kept = weights > 0

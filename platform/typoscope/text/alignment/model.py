@@ -8,7 +8,7 @@ from typoscope.text.alignment.bitext import Bitext, Links
 from typoscope.text.alignment.lexicon import UNSEEN, by_association
 from typoscope.text.alignment.locality import Locality
 from typoscope.text.alignment.spelling import by_spelling
-from typoscope.text.runs import Floats, maxima, sums
+from typoscope.text.runs import Floats, group_starts, maxima, members, sums
 
 _LEXICAL_ROUNDS = 2
 _LOCAL_ROUNDS = 4
@@ -16,6 +16,9 @@ _MATCHING_ROUNDS = 2
 _TEMPER = 0.7  # The kinds of evidence are not independent, so their product is too sure.
 _LEAST_LINK = 0.01
 _LEAST_UNLINKED = 0.1
+_SHORT = 8000  # words; a longer text has links enough without its leftovers
+_RARE = 3  # occurrences
+_MOST_LEFTOVERS = 15  # in a passage
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +36,11 @@ def align(bitext: Bitext) -> Alignment:
         links = _matched(links, odds / unlinked[bitext.lemmas[links.source]])
         kept = links.probability >= _LEAST_LINK
         links, odds, unlinked = links.select(kept), odds[kept], _unlinked(bitext, links)
-    lexical, locality = links, Locality(bitext, links)
+    lexical = links
+    if len(bitext.target) < _SHORT:
+        links, odds = _with_leftovers(bitext, links, odds)
+        links = _matched(links, odds / unlinked[bitext.lemmas[links.source]])
+    locality = Locality(bitext, links)
     for _ in range(_LOCAL_ROUNDS):
         support = locality.support(links.probability)
         links = _matched(links, support * odds / unlinked[bitext.lemmas[links.source]])
@@ -55,6 +62,23 @@ def _candidates(bitext: Bitext) -> tuple[Links, Floats]:
     )
     places = np.diff(bitext.target_starts)[bitext.source_passages[source]]
     return Links(source, target, np.zeros(len(pairs))), ratios / places
+
+
+def _with_leftovers(bitext: Bitext, links: Links, odds: Floats) -> tuple[Links, Floats]:
+    """Any unlinked content word may be any rare unlinked word of its passage. Locality chooses."""
+    target = bitext.target
+    ours = bitext.content & (sums(links.source, links.probability, len(bitext.lemmas)) < 0.5)
+    theirs = ~target.punctuation & (sums(links.target, links.probability, len(target)) < 0.5)
+    theirs = np.flatnonzero(theirs & (np.bincount(target.types)[target.types] <= _RARE))
+    starts = group_starts(bitext.target_passages[theirs], bitext.passages)
+    choices, few = np.diff(starts), bitext.usable & (np.diff(starts) <= _MOST_LEFTOVERS)
+    ours = np.flatnonzero(ours & few[bitext.source_passages])
+    owners, found = members(starts, bitext.source_passages[ours])
+    source, words = ours[owners], len(target)
+    keys = np.append(links.source * words + links.target, source * words + theirs[found])
+    pairs, numbers = np.unique(keys, return_inverse=True)
+    odds = sums(numbers, np.append(odds, 1 / choices[bitext.source_passages[source]]))
+    return Links(pairs // words, pairs % words, np.zeros(len(pairs))), odds
 
 
 def _matched(links: Links, odds: Floats) -> Links:

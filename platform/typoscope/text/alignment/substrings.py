@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from typoscope.text.runs import Floats, Indices, code_points, group_starts, numbered, sums
+from typoscope.text.runs import Floats, Indices, code_points, distinct, group_starts, numbered, sums
 from typoscope.text.words import Words
 
 _LEAST_BITS = 14.0  # three or four letters of an alphabet, two of a syllabary, or one character
@@ -52,7 +52,7 @@ class Substrings:
             )
             total += len(counts)
             places, grams, counts = places[grows], longer, longer_counts
-        kinds, owners = np.divmod(np.unique(np.concatenate(found)), len(padded))
+        kinds, owners = np.divmod(distinct(np.concatenate(found)), len(padded))
         numbers, weights = numbered(kinds), frequencies[owners]
         coverage = sums(numbers, weights * (kinds % (_LONGEST + 1)) / sizes[owners]) / sums(
             numbers, weights
