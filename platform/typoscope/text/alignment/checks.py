@@ -15,7 +15,8 @@ MIN_SEGMENTS = 10
 _MOST_OFFSET = 50
 _CORRELATION = 0.8  # of the lengths of segments that translate each other
 _WORST_PAIR = -3.0  # One pair of segments can count no more than this against its neighbours.
-_DECISIVE = 14.0  # a log-likelihood ratio
+_SUSPECT = 12.0  # a log-likelihood ratio
+_CONFIRMING = 1.2  # the gain in association when a stretch is moved to its place
 _TOLERATED = 0.04  # Versions of the Bible number the verses of a few chapters differently.
 _MOST_TOLERATED = 100
 _LEAST_BARREN = 50  # segments
@@ -72,7 +73,7 @@ def check_in_step(bitext: Bitext, texts: Sequence[str], translations: Sequence[s
     for stretch, offset in suspects:
         first, stop = max(stretch.start + offset, 0), min(stretch.stop + offset, len(texts))
         moved = [*texts[:first], *texts[first - offset : stop - offset], *texts[stop:]]
-        gains = _association(Bitext.of(bitext.source, split_words(moved))) - as_given
+        gains = _association(Bitext.of(bitext.source, split_words(moved))) - _CONFIRMING * as_given
         if gains[(first <= segments) & (segments < stop)].sum() >= 0:
             shift = f"{abs(offset)} {'later' if offset > 0 else 'earlier'}"
             raise TyposcopeError(
@@ -125,11 +126,7 @@ def _suspects(ours: Floats, theirs: Floats) -> list[tuple[slice, int]]:
         stretch = _best_stretch(fit - in_step / 2)
         support = min(fit[stretch].sum(), (fit - in_step)[stretch].sum())
         long = stretch.stop - stretch.start > min(_TOLERATED * len(ours), _MOST_TOLERATED)
-        if (
-            support > _DECISIVE
-            and long
-            and _correlation(ours[stretch], theirs[stretch]) < _UNRELATED
-        ):
+        if support > _SUSPECT and long:
             found.append((stretch.start, -support, offset, stretch))
     # The earliest is where to look for the mistake, and the strongest is the surest sign of one.
     earliest, strongest = sorted(found)[:2], sorted(found, key=lambda suspect: suspect[1])[:2]
