@@ -200,6 +200,15 @@ def test_adpositions_and_negation_may_be_suffixes():
     assert found == FINAL_ORDERS | {"143A": "[V-Neg]"}
 
 
+def test_a_negative_is_found_inside_other_suffixes():
+    rng, negator = random.Random(0), spelling("0part")
+    texts = translated(ROOTS, HEAD_FINAL, inflected=False)
+    texts = [text.replace(f" {negator}", negator) for text in texts]
+    texts = [text + "".join(rng.choices("aeiouxyq", k=4)) for text in texts]
+    examples = evidence_of(texts).examples["143A"]
+    assert examples.counts[examples.values.index("[V-Neg]")] > max(5, 0.8 * examples.counts.sum())
+
+
 def test_names_are_known_across_scripts():
     roots = clauses(30)
     for root in roots[:10]:

@@ -47,7 +47,7 @@ class AffixRegression(Settings):
         return cls(regression=ChoiceRegression.fit(settings, _START, choices, truths, weights))
 
     def labels(self, tally: Tally) -> dict[str, Label]:
-        """None where the language more likely has a value that texts cannot show."""
+        """None where the language more likely has a value that the text does not show."""
         found = {}
         for feature, choice in _choices([tally]).items():
             if choice.shown[0]:
@@ -55,7 +55,7 @@ class AffixRegression(Settings):
                 allowed = [value for value, count in counts.items() if count > 0]
                 allowed += _MIXED[feature] if len(allowed) > 1 else ()
                 label = self.regression.label(feature, choice, counts, allowed)
-                if label.probabilities[label.value] >= label.probabilities[OTHER]:
+                if label.probabilities[label.value] == max(label.probabilities.values()):
                     found[feature] = label
         return found
 

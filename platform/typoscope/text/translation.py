@@ -7,7 +7,7 @@ import numpy as np
 from typoscope.text.alignment import checks
 from typoscope.text.alignment.affixes import Affixes
 from typoscope.text.alignment.bitext import Bitext
-from typoscope.text.alignment.inflection import declension, inflection
+from typoscope.text.alignment.inflection import declension, inflection, negative_forms
 from typoscope.text.alignment.model import align
 from typoscope.text.alignment.order import REGULAR, SIGNIFICANT, nearness, regularity
 from typoscope.text.alignment.projection import Projection
@@ -43,7 +43,7 @@ def translation_evidence(
     projection = Projection.of(bitext, alignment.links)
     affixes, examples = Affixes.of(projection, alignment.links), projection.examples()
     examples["85A"] = examples["85A"].joined(affixes.adpositions(examples["85A"].values))
-    examples["143A"] = affixes.negation()
+    examples["143A"] = affixes.negation().joined(negative_forms(bitext, alignment.links))
     examples["26A"] = inflection(bitext, alignment.links)
     examples["51A"] = declension(bitext, alignment.links)
     return Evidence(

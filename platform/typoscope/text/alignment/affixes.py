@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.text.alignment.bitext import Links
+from typoscope.text.alignment.bitext import Bitext, Links
 from typoscope.text.alignment.lexicon import divergence
 from typoscope.text.alignment.projection import Projection, discounted, examples_at
 from typoscope.text.analysis import Feature
@@ -39,7 +39,7 @@ class Affixes:
         bitext, sure = projection.bitext, links.select(links.probability > _SURE)
         trees, linked = bitext.source.trees, np.full(len(bitext.lemmas), -1)
         linked[sure.source] = sure.target
-        marking = (bitext.related(*_MARKERS) | _negators(projection)) & (linked < 0)
+        marking = (bitext.related(*_MARKERS) | negating(bitext)) & (linked < 0)
         marking_words, found = bitext.dependents[marking[bitext.dependents]], []
         for tags in (("NOUN", "PROPN"), ("VERB",)):
             hosts = trees.tagged(*tags) & (linked >= 0)
@@ -76,7 +76,7 @@ class Affixes:
 
     def negation(self) -> Examples:
         """For 143A."""
-        projection, negators = self.projection, _negators(self.projection)
+        projection, negators = self.projection, negating(self.projection.bitext)
         bound = self._examples(NEGATION, 2 + self.suffix, self.weights * negators[self.markers])
         best, right, weights = projection.votes(np.flatnonzero(negators[projection.words]))
         parts = np.stack([projection.dependents[best], projection.heads[best]], axis=1)
@@ -94,10 +94,10 @@ class Affixes:
         return examples_at(self.projection.bitext, values, value[kept], parts, weights[kept])
 
 
-def _negators(projection: Projection) -> NDArray[np.bool_]:
+def negating(bitext: Bitext) -> NDArray[np.bool_]:
     """[source words] Those that negate a verb."""
-    source = projection.bitext.source
-    of_verbs = projection.bitext.related("advmod") & source.trees.tagged("VERB")[source.trees.heads]
+    source = bitext.source
+    of_verbs = bitext.related("advmod") & source.trees.tagged("VERB")[source.trees.heads]
     return of_verbs & source.has(Feature.NEGATIVE)
 
 
