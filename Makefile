@@ -66,6 +66,8 @@ model: install
 		cp workspace/results/$${job%:*}/model/* platform/typoscope/model/$${job#*:}; done
 	$(BIN)/typoscope run atlas --set 'atlas=[sib-200, udhr]' --out workspace/results/atlas
 	cp workspace/results/atlas/atlas.parquet platform/typoscope/model/
+	$(BIN)/typoscope run imputer-release --out workspace/results/imputer-release
+	cp workspace/results/imputer-release/model/* platform/typoscope/model/imputer
 	$(BIN)/typoscope run transfer --set transfer=$(TRANSFER) --out workspace/results/transfer
 	cp workspace/results/transfer/model/* platform/typoscope/model/transfer
 

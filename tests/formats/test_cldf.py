@@ -31,9 +31,12 @@ def values(place):
 
 
 def by_pycldf(folder):
-    """The name of each cell's code, or of its single most frequent one."""
+    """The name of each cell's code, or of its single most frequent one. A number is described."""
     data_set = pycldf.Dataset.from_metadata(folder / METADATA)
     names = {row["id"]: row["name"] for row in data_set.iter_rows("CodeTable", "id", "name")}
+    for row in data_set.iter_rows("CodeTable", "id", "name"):
+        if (row["name"] or "").isdigit() and row.get("Description") and not row.get("Number"):
+            names[row["id"]] = row["Description"].strip().removesuffix(".")
     cells = defaultdict(list)
     terms = "languageReference", "parameterReference", "codeReference"
     for row in data_set.iter_rows("ValueTable", *terms):

@@ -50,9 +50,9 @@ def imputer(table):
 
 def completed(imputer, asked, observed=None):
     """Values and probabilities by feature."""
-    result = complete(imputer, asked, asked.values > 99, no_vectors(asked), observed or {})
+    result = complete(imputer, asked, [""], no_vectors(asked), observed or {})
     values, chances = asked.values.copy(), np.zeros(asked.values.shape)
-    for column, guesses in result.guesses.items():
+    for column, guesses in result.items():
         values[guesses.rows, column] = guesses.best
         chances[guesses.rows, column] = guesses.probabilities.max(axis=1)
         np.testing.assert_allclose(guesses.probabilities.sum(axis=1), 1)

@@ -15,15 +15,24 @@ from typoscope.datasets.sigtyp import BLANK, Entry, as_typology, read_entries, s
 from typoscope.formats.model_files import ModelFormat
 from typoscope.formats.storage import Location
 from typoscope.imputation import stacker, validation
-from typoscope.imputation.baselines import kernel_ridge
-from typoscope.imputation.cache import FORMAT, cached_imputer
+from typoscope.imputation.baselines import kernel_ridge, nearest_neighbours, soft_impute
+from typoscope.imputation.cache import FORMAT, imputer_for
+from typoscope.imputation.context import Witnesses
+from typoscope.imputation.counts import Counts
+from typoscope.imputation.descent import Trees, common_clade
 from typoscope.imputation.evidence import Evidence
+from typoscope.imputation.gaps import Protocol, held_out
 from typoscope.imputation.imputer import Imputer, no_vectors
 from typoscope.imputation.settings import ImputerSettings
 from typoscope.imputation.shared_task import accuracy_by_group, score_submission
 from typoscope.imputation.validation import validation_metrics
 
 SETTINGS = ImputerSettings(hidden=16, epochs=6)
+
+
+def guesses_of(table, fold, *, task):
+    shapes = ("scattered",) if task else ("sibling chapters", "one chapter", "borrowed")
+    return validation.held_out_guesses(table, SETTINGS, Protocol("", shapes, 3), fold, 0)
 
 
 def world(size=400, genera=40):
@@ -79,7 +88,7 @@ def test_the_kernel_ridge_baseline_is_what_it_says():
 
 def test_probabilities_are_calibrated_on_held_out_languages():
     table = world(genera=300)
-    folds = [validation.held_out_guesses(table, SETTINGS, n, 3, 0, task=False) for n in range(3)]
+    folds = [guesses_of(table, n, task=False) for n in range(3)]
     guesses = pd.concat(folds)
     metrics = validation_metrics(guesses)
     assert metrics["calibration_error"] < 0.06
@@ -92,8 +101,8 @@ def test_probabilities_are_calibrated_on_held_out_languages():
 @pytest.mark.parametrize("task", [False, True])
 def test_no_hidden_value_reaches_training(monkeypatch, task):
     tables, fit = [], Imputer.fit
-    monkeypatch.setattr(Imputer, "fit", lambda table, s: tables.append(table) or fit(table, s))
-    guesses = validation.held_out_guesses(world(120), SETTINGS, 0, 3, 0, task=task)
+    monkeypatch.setattr(Imputer, "fit", lambda t, s, targets: tables.append(t) or fit(t, s))
+    guesses = guesses_of(world(120), 0, task=task)
     (seen,) = tables
     cells = {(seen.lects[r].id, seen.features[c].id) for r, c in np.argwhere(seen.values > 0)}
     assert cells.isdisjoint(zip(guesses["language"], guesses["feature"], strict=True))
@@ -105,7 +114,7 @@ def test_changing_the_hidden_values_changes_no_guess(task):
     table = replace(world(120), features=tuple(Feature(name, "") for name in names))
 
     def guessed(table):
-        guesses = validation.held_out_guesses(table, SETTINGS, 0, 3, 0, task=task)
+        guesses = guesses_of(table, 0, task=task)
         guesses = validation.main_gap(guesses)
         return guesses[guesses["feature"].isin(names[:3])]
 
@@ -119,15 +128,104 @@ def test_changing_the_hidden_values_changes_no_guess(task):
 
 
 def test_the_stacker_learns_from_languages_that_its_regressions_have_not_seen(monkeypatch):
-    overlaps, context = [], Evidence.context
+    events, about = [], Witnesses.about
 
-    def spy(self, asked, vectors):
-        overlaps.append({a.id for a in asked.lects} & {b.id for b in self.table.lects})
-        return context(self, asked, vectors)
+    def spy(self, asked, wanted):
+        if wanted.any():  # Otherwise it is learning from its own languages.
+            events.append({a.id for a in asked.lects} & {b.id for b in self.table.lects})
+        return about(self, asked, wanted)
 
-    monkeypatch.setattr(Evidence, "context", spy)
+    monkeypatch.setattr(Witnesses, "about", spy)
     Imputer.fit(world(60), SETTINGS)
-    assert overlaps == [set()] * 5
+    assert events == [set()] * 5
+
+
+def test_a_language_is_no_witness_to_itself():
+    table = world(60)
+    changed = replace(table, values=table.values.copy())
+    table.values[0], changed.values[0] = 1, 2
+    found = []
+    for version in (table, changed):
+        counts = Counts(version.values)
+        counts.priors = Counts(table.values).priors
+        asked, wanted = version.select([0, 1]), np.zeros((2, 6), bool)
+        found.append(Witnesses(version, counts, SETTINGS).about(asked, wanted).shares)
+    np.testing.assert_allclose(found[0][..., 0], found[1][..., 0], atol=1e-5)
+    assert abs(found[0] - found[1])[..., 1].max() > 1e-3
+
+
+def test_the_trees_give_the_gaussian_processs_posterior():
+    table, random = world(60), np.random.default_rng(0)
+    lineages = [tuple(random.choice(["a", "b"], random.integers(1, 5))) for _ in table.lects]
+    lects = [replace(lect, lineage=own) for lect, own in zip(table.lects, lineages, strict=True)]
+    counts, everyone = Counts(table.values), np.arange(60)
+    trees = Trees(lects, counts, precision=2)
+    means, _ = trees.posterior(lects, everyone)
+    kernel, centred = trees.covariance(everyone, lects), counts.centred(table.values)
+    for row, feature in product(range(0, 60, 7), range(6)):
+        others, span = np.setdiff1d(counts.examples(feature), row), counts.spans[feature]
+        oracle = KernelRidge(alpha=1 / 2, kernel="precomputed")
+        oracle.fit(kernel[np.ix_(others, others)], centred[others, span])
+        expected = oracle.predict(kernel[[row]][:, others])[0]
+        np.testing.assert_allclose(means[row, span], expected, atol=1e-4)
+
+
+def test_a_groups_clade_is_the_smallest_that_holds_most_of_it():
+    lects = [Lect("", lineage=tuple(text)) for text in ("abc", "abd", "abd", "ae", "z", "")]
+    assert (common_clade(lects), common_clade(lects[3:])) == (("a", "b"), ())
+
+
+def test_the_arrays_do_not_grow_with_the_languages():
+    """So they cannot hold a copy of the table."""
+    shapes = [
+        Evidence.fit(table, no_vectors(table), SETTINGS).arrays
+        for table in (world(101), world(401))
+    ]
+    assert all({101, 401}.isdisjoint(a.shape) and a.size < 200 for s in shapes for a in s.values())
+
+
+def two_sources(size=240):
+    """A second source has the first's feature of chance under another name."""
+    table = world(size)
+    features = [replace(f, source="wals") for f in table.features] + [Feature("G", "", source="b")]
+    lects = [
+        replace(lect, lineage=(lect.family, f"x{n // 2}")) for n, lect in enumerate(table.lects)
+    ]
+    lects[1::2] = [
+        replace(dialect, lineage=own.lineage)
+        for own, dialect in zip(lects[::2], lects[1::2], strict=True)
+    ]
+    return Typology(tuple(lects), tuple(features), table.values[:, [*range(6), 5]])
+
+
+def test_another_source_informs_the_imputer_unless_it_is_hidden_too():
+    protocol = Protocol("wals", ("one chapter", "language"), 3)
+    guesses = validation.held_out_guesses(two_sources(), SETTINGS, protocol, 0, 0)
+    chance = guesses.query("feature == 'F5'").groupby("gap")[["correct", "ridge"]].mean()
+    assert chance.loc["one chapter", "correct"] > 0.95
+    assert max(*chance["ridge"], chance.loc["language", "correct"]) < 0.7
+    assert "G" not in set(guesses["feature"])
+
+
+def test_whole_languages_and_families_are_hidden_from_every_source():
+    protocol = Protocol("wals", ("run", "language", "family"), 3, languages=20)
+    (rest, (run, language)), (others, (family,)) = held_out(two_sources(), protocol, 1, 0)
+    for training, gap, depth in ((rest, language, 2), (others, family, 1)):
+        seen, asked = ({lect.lineage[:depth] for lect in t.lects} for t in (training, gap.asked))
+        assert seen.isdisjoint(asked)
+        assert gap.hidden.all()
+    assert run.hidden.sum(axis=1).tolist() == [2] * 20
+    assert (run.hidden[:, :-2] & run.hidden[:, 1:-1]).any(axis=1).all()
+
+
+def test_nearest_neighbours_and_soft_impute_recover_a_table_of_two_types():
+    kinds = np.random.default_rng(0).integers(2, size=(80, 1))
+    values = (kinds ^ [0, 1, 1, 0, 1, 0]).astype(np.int16)
+    table, cells = replace(world(80), values=values), np.tile(np.arange(6) < 3, (20, 1))
+    asked = replace(table.select(range(60, 80)), values=np.where(cells, MISSING, values[60:]))
+    for baseline in (nearest_neighbours, soft_impute):
+        found = baseline(table.select(range(60)), asked, cells)
+        assert np.array_equal(found, np.where(cells, values[60:], MISSING))
 
 
 def test_fitting_and_guessing_use_one_thread_and_leave_the_pools_as_they_were(monkeypatch):
@@ -155,13 +253,13 @@ def test_a_tiny_table_gives_probabilities(size):
         np.testing.assert_allclose(found.probabilities.sum(axis=1), 1)
 
 
-def test_a_cached_imputer_is_the_fitted_one(monkeypatch, tmp_path):
+def test_a_imputer_for_is_the_fitted_one(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     table = world(40)
-    fitted = cached_imputer(table, no_vectors(table))
+    fitted = imputer_for(table, no_vectors(table))
     monkeypatch.delattr(Imputer, "fit")
     read, question = (
-        cached_imputer(table, no_vectors(table)),
+        imputer_for(table, no_vectors(table)),
         (no_vectors(table), fitted.gaps(table)),
     )
     assert np.array_equal(*(model.probabilities(table, *question) for model in (fitted, read)))

@@ -1,4 +1,4 @@
-"""The command that fills the gaps of WALS."""
+"""The command that fills the gaps of WALS, Grambank or any other data set."""
 
 from dataclasses import asdict
 from typing import Annotated
@@ -14,6 +14,12 @@ def impute(
         list[str] | None,
         typer.Argument(metavar="[LANGUAGE]...", help="ISO 639 codes, Glottocodes or names."),
     ] = None,
+    features: Annotated[
+        str | None,
+        typer.Option(
+            metavar="wals|grambank|PATH", help="A path is to CLDF or a table. [default: wals]"
+        ),
+    ] = None,
     known: Annotated[
         str | None, typer.Option(metavar="CSV", help="Your own values: language, feature, value.")
     ] = None,
@@ -25,13 +31,15 @@ def impute(
     ] = None,
     out: Annotated[
         str | None,
-        typer.Option(metavar="DIR", help="Write CSV and CLDF here; all of WALS if none is named."),
+        typer.Option(
+            metavar="DIR", help="Write CSV and CLDF here; all languages if none is named."
+        ),
     ] = None,
     data: options.Data = None,
     as_json: output.AsJson = False,
     as_csv: output.AsCsv = False,
 ) -> None:
-    """Predict the WALS values that a language lacks, with probabilities.
+    """Predict the values that WALS, Grambank or a table lacks, with probabilities.
 
     Example: typoscope impute Faroese --known notes.csv
     """
@@ -39,7 +47,13 @@ def impute(
 
     output.check_one_format(as_json, as_csv)
     results = typoscope.impute(
-        *languages or (), known=known, corpus=corpus, vectors=vectors, out=out, data=data
+        *languages or (),
+        features=features,
+        known=known,
+        corpus=corpus,
+        vectors=vectors,
+        out=out,
+        data=data,
     )
     if out:
         typer.echo(f"Wrote completed.csv and cldf/ in {out}.", err=True)

@@ -31,6 +31,7 @@ class Lect:
     latitude: float = math.nan
     longitude: float = math.nan
     covers: tuple[str, ...] = ()  # the ISO 639-3 codes of an entry that stands for several
+    lineage: tuple[str, ...] = ()  # Glottolog's clades, from its family down to its language
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Feature:
     name: str
     area: str = ""
     values: tuple[tuple[int, str], ...] = ()  # each value's number and name
+    source: str = ""  # in a table that joins several data sets, the one that it is from
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,13 @@ class Typology:
     @cached_property
     def families(self) -> tuple[str, ...]:
         return tuple(lect.family for lect in self.lects)
+
+    @cached_property
+    def sources(self) -> Mapping[str, slice]:
+        """The features of each source, which are adjacent."""
+        names = [feature.source for feature in self.features]
+        starts = {name: names.index(name) for name in dict.fromkeys(names)}
+        return {name: slice(start, start + names.count(name)) for name, start in starts.items()}
 
     @cached_property
     def aliases(self) -> Mapping[str, str]:

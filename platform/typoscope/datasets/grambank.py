@@ -33,6 +33,30 @@ def feature_id(number: int | str) -> str:
 _AREA_OF = {feature_id(n): area for area, numbers in _AREAS.items() for n in numbers.split()}
 
 
+_ARTICLE, _ARTICLES_SIDE = "20=0 21=0", "22=0 23=0"
+_GENDER = "51=0 52=0 53=0 54=0 192=0 321=0"
+_CONTRADICTIONS = (
+    # An article, or one that agrees, is on some side of its noun, and is of some kind.
+    *(f"{number}=1 {_ARTICLES_SIDE}" for number in (20, 21, 172, 186)),
+    *(f"{number}=1 {_ARTICLE}" for number in (22, 23, 172, 186)),
+    # Agreement in gender, or a shift of it, needs genders that are assigned in some way.
+    *(f"{number}=1 {_GENDER}" for number in (170, 171, 172, 198, 314, 315)),
+    # Property words that are never attributes neither agree with a noun nor stand apart from it.
+    *(f"193=0 {number}=1" for number in (26, 170, 184)),
+    "39=1 42=0 43=0 44=0 165=0 166=0",  # allomorphs of number marking, which it lacks
+    "304=1 147=0 302=0",  # the agent of a passive, which it lacks
+    "309=1 83=0 84=0 121=0 521=0",  # degrees of tense, which it does not mark
+    "131=0 132=0 133=0",  # no place for the verb
+    "107=0 298=0 299=0",  # no way to negate
+    "408=0 409=0 410=0",  # no alignment, not even neutral
+)
+# Values, by feature, that the features' definitions do not let a language have together.
+CONTRADICTIONS = [
+    {feature_id(key): int(number) for key, number in (part.split("=") for part in values.split())}
+    for values in _CONTRADICTIONS
+]
+
+
 def with_areas(table: Typology) -> Typology:
     """Grambank's features get their areas, whichever table holds them."""
     features = (replace(f, area=f.area or _AREA_OF.get(f.id, "")) for f in table.features)

@@ -75,24 +75,30 @@ def load_features(source: "Address | None", data: "Address | None") -> Typology:
     if name == "grambank":
         glottolog = Glottolog(fetch("glottolog", data=data))
         return read_grambank(fetch(name, data=data), glottolog).by_language()
-    place = Location.of(source or "")
+    table = read_features(Location.of(source or ""), data)
+    if unplaced := [lect.name for lect in table.lects if not lect.family]:
+        logger.warning("%s: left out for having no known family: %s.", source, listing(unplaced))
+    return table.select([row for row, lect in enumerate(table.lects) if lect.family]).by_language()
+
+
+def read_features(
+    place: Location, data: "Address | None", *, glottolog: Glottolog | None = None
+) -> Typology:
+    """Every lect of a CLDF data set or a table. Glottolog is read only if some lect needs it."""
     if is_cldf(place):  # A data set's own IDs may only look like ISO codes.
         table = read_structure(place)
         lects = list(table.lects)
     else:
         table = read_feature_table(place).typology()
         lects = _coded(table.lects, data)
-    if not all(
+    if glottolog or not all(
         lect.family and lect.macroarea and (lect.code or not lect.glottocode) for lect in lects
     ):
-        glottolog = Glottolog(fetch("glottolog", data=data))
+        glottolog = glottolog or Glottolog(fetch("glottolog", data=data))
         # Sources name families differently, so a mix could give one family two names.
         own_families = all(lect.family for lect in lects)
         lects = [_completed(lect, glottolog, own_family=own_families) for lect in lects]
-    if unplaced := [lect.name for lect in lects if not lect.family]:
-        logger.warning("%s: left out for having no known family: %s.", source, listing(unplaced))
-    rows = [row for row, lect in enumerate(lects) if lect.family]
-    return with_areas(replace(table, lects=tuple(lects))).select(rows).by_language()
+    return with_areas(replace(table, lects=tuple(lects)))
 
 
 def _coded(lects: Sequence[Lect], data: "Address | None") -> list[Lect]:

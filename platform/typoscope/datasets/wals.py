@@ -57,14 +57,23 @@ def is_conditional(feature: str) -> bool:
     return feature in (*PARENTS, *_OF_SIGNS, *_OF_SOME_LECTS)
 
 
+def _is_signed(table: Typology) -> NDArray[np.bool_]:
+    """[lects] By their names, or by the features that they have."""
+    of_signs = [feature.id in _OF_SIGNS for feature in table.features]
+    named = [_SIGNED.search(f"{lect.name} {lect.family} {lect.genus}") for lect in table.lects]
+    signed: NDArray[np.bool_] = (table.values[:, of_signs] != MISSING).any(axis=1)
+    return signed | np.array([*map(bool, named)], bool)
+
+
 def applicable(table: Typology) -> NDArray[np.bool_]:
-    """[lects, features] Whether a feature is for a lect of that modality, family and place."""
+    """[lects, features] Whether a feature is for a lect of that modality, family and place.
+
+    Grambank's are for spoken languages, and those of any other data set for all.
+    """
     of_signs = np.array([feature.id in _OF_SIGNS for feature in table.features], bool)
-    signed = (table.values[:, of_signs] != MISSING).any(axis=1) | np.array(
-        [bool(_SIGNED.search(f"{lect.name} {lect.family} {lect.genus}")) for lect in table.lects],
-        bool,
-    )
-    applies: NDArray[np.bool_] = (signed[:, None] == of_signs) | (chapters(table.features) < 0)
+    elsewhere = np.array([feature.source != "grambank" for feature in table.features], bool)
+    applies: NDArray[np.bool_] = _is_signed(table)[:, None] == of_signs
+    applies |= elsewhere & (chapters(table.features) < 0)
     for column, feature in enumerate(table.features):
         if covers := _OF_SOME_LECTS.get(feature.id):
             applies[:, column] &= np.array([covers(lect) for lect in table.lects], bool)

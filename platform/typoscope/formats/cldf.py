@@ -35,6 +35,7 @@ class Category(NamedTuple):
     feature: str
     label: str  # tells it from the feature's others: its number if it has one
     name: str
+    description: str = ""  # of one whose name is only a number
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def read_structure(place: Location) -> Typology:
     own = [numbers[category.feature][category.label] for category in values.categories]
     named = defaultdict[str, dict[int, str]](dict)
     for category, number in zip(values.categories, own, strict=True):
-        named[category.feature][number] = category.name
+        named[category.feature][number] = category.description or category.name
     described = _parameters(data_set) if data_set.has("parameters") else [(k, k, "") for k in named]
     features = [Feature(*about, tuple(sorted(named[about[0]].items()))) for about in described]
     column_of = {feature.id: column for column, feature in enumerate(features)}
@@ -157,13 +158,18 @@ def _categories(
 
 
 def _codes(data_set: CldfDataSet) -> dict[tuple[str, str], Category]:
-    """By feature and ID."""
-    written = data_set.table("codes").rows("Parameter_ID", optional=("ID", "Number", "Name"))
+    """By feature and ID. Grambank's are called 0 and 1, and described as absent and present."""
+    optional = ("ID", "Number", "Name", "Description")
+    written = data_set.table("codes").rows("Parameter_ID", optional=optional)
     rows, coded = [(feature, *map(_tidy, rest)) for feature, *rest in written], {}
-    uses = Counter((feature, number or name) for feature, _, number, name in rows)
-    for feature, key, number, name in rows:
+    uses = Counter((feature, number or name) for feature, _, number, name, _ in rows)
+    descriptions = Counter((feature, description) for feature, *_, description in rows)
+    for feature, key, number, name, description in rows:
         label = (number or name) * (uses[feature, number or name] == 1) or key
-        coded[feature, key or label] = Category(feature, label, name or label)
+        is_telling = descriptions[feature, description] == 1 and description not in UNKNOWN_VALUES
+        is_bare = name == label and name.isdecimal() and not number
+        about = description.removesuffix(".") * (is_bare and is_telling)
+        coded[feature, key or label] = Category(feature, label, name or label, about)
     return coded
 
 

@@ -4,15 +4,20 @@ import csv
 import io
 import json
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
+from typoscope.core.typology import MISSING
 from typoscope.datasets.wals import is_conditional
 from typoscope.formats.outputs import OutputFolder, content_of
 from typoscope.formats.storage import Location
 from typoscope.imputation.completion import Completion
 from typoscope.imputation.results import COLUMNS
+from typoscope.imputation.sources import OWN
 from typoscope.reporting.tables import Row, Table
 
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
@@ -41,11 +46,17 @@ _TYPES = {
     "Conditional": "boolean",
 }
 _DESCRIPTION = (
-    "Values whose Status is `attested` are from WALS Online (Dryer & Haspelmath 2013, CC BY 4.0), "
+    "Values whose Status is `attested` are from {}, "
     "and those that are `given` from a user. Those that are `predicted` are model-labelled by "
     "typoscope, with the Probability that they are right, and are no evidence about a language. "
     "A Conditional parameter is only for some languages, and its predictions assume it applies."
 )
+# Each source's title and credit. The licence of a user's own is hers to state.
+_CREDITS = {
+    "wals": ("WALS", "WALS Online (Dryer & Haspelmath 2013, CC BY 4.0)"),
+    "grambank": ("Grambank", "Grambank (Skirgård et al. 2023, CC BY 4.0)"),
+    OWN: ("A data set", "the data set that was completed"),
+}
 _FLAT, _METADATA = "completed.csv", "cldf/StructureDataset-metadata.json"
 _HEADINGS = {_FLAT: list(COLUMNS)} | {
     f"cldf/{name}.csv": list(headings) for name, (_, headings) in _TABLES.items()
@@ -56,45 +67,79 @@ def completed_folder(folder: Location) -> OutputFolder:
     return OutputFolder(folder, [*_HEADINGS, _METADATA], _recognise)
 
 
-def write_completed(completion: Completion, entries: Sequence[str], folder: Location) -> None:
-    """`entries` has the ID in WALS of each language, or an empty one."""
-    entry_of = dict(zip((lect.id for lect in completion.known.lects), entries, strict=True))
-    values, table = list(completion.values()), completion.known
-    flat: list[Row] = [
-        (
-            *(lect.name, lect.code, lect.glottocode, entry_of[lect.id]),
-            *(feature.id, feature.name, name, status, probability, is_conditional(feature.id)),
-        )
-        for lect, feature, _, name, status, probability in values
-    ]
+def write_completed(
+    completion: Completion, source: str, wals_ids: Sequence[str], folder: Location
+) -> None:
+    """`wals_ids` has the ID in WALS of each language, or an empty one."""
+    table = completion.known
+    lects = dict(zip(_identifiers([e.id for e in table.lects]), table.lects, strict=True))
+    features = dict(zip(_identifiers([f.id for f in table.features]), table.features, strict=True))
     rows: dict[str, Sequence[Row]] = {
         "languages": [
             (
-                *(entry.id, entry.name, entry.code, entry.glottocode, entry.macroarea),
+                *(key, entry.name, entry.code, entry.glottocode, entry.macroarea),
                 *(None if math.isnan(x) else x for x in (entry.latitude, entry.longitude)),
                 *(entry.family, entry.genus),
             )
-            for entry in table.lects
+            for key, entry in lects.items()
         ],
-        "parameters": [(f.id, f.name, str(is_conditional(f.id)).lower()) for f in table.features],
-        "codes": [(f"{f.id}-{n}", f.id, name, n) for f in table.features for n, name in f.values],
-        "values": [
-            (f"{f.id}-{lect.id}", lect.id, f.id, number, f"{f.id}-{number}", status, probability)
-            for lect, f, number, _, status, probability in values
+        "parameters": [
+            (key, f.name, str(is_conditional(f.id)).lower()) for key, f in features.items()
+        ],
+        "codes": [
+            (f"{key}-{n}", key, name, n) for key, f in features.items() for n, name in f.values
         ],
     }
-    tables = {_FLAT: flat} | {f"cldf/{name}.csv": rows[name] for name in _TABLES}
-    files = {name: Table("", _HEADINGS[name], tables[name]).to_csv().encode() for name in tables}
-    completed_folder(folder).write(files | {_METADATA: _metadata()})
+    lines = {f"cldf/{name}.csv": [f"{_cells(row)}\n" for row in rows[name]] for name in rows}
+    # There are hundreds of thousands of values, so each language and code is formatted once.
+    names = [
+        (key, _cells((lect.name, lect.code, lect.glottocode, wals_id)))
+        for (key, lect), wals_id in zip(lects.items(), wals_ids, strict=True)
+    ]
+    codes = [
+        {n: (key, _cells((key, f.name, name)), is_conditional(f.id)) for n, name in f.values}
+        for key, f in features.items()
+    ]
+    flat, values = lines[_FLAT], lines["cldf/values.csv"] = list[str](), list[str]()
+    for row, column, number, standing in _values(completion):
+        (lect, language), (feature, value, conditional) = names[row], codes[column][number]
+        flat.append(f"{language},{value},{standing},{conditional}\n")
+        values.append(f"{feature}-{lect},{lect},{feature},{number},{feature}-{number},{standing}\n")
+    files = {
+        name: "".join([_cells(_HEADINGS[name]), "\n", *lines[name]]).encode() for name in _HEADINGS
+    }
+    completed_folder(folder).write(files | {_METADATA: _metadata(source)})
 
 
-def _metadata() -> bytes:
+def _values(completion: Completion) -> Iterator[tuple[int, int, int, str]]:
+    """Each one's row, column and number, and its status and probability as two cells."""
+    numbers, confidence = completion.filled()
+    standings = [f"predicted,{n / 10**4}" for n in range(10**4 + 1)] + ["given,", "attested,"]
+    known = np.where(completion.given, -2, -1)
+    chosen = np.where(confidence > 0, np.rint(confidence * 10**4).astype(int), known)
+    rows, columns = np.nonzero(numbers != MISSING)
+    said = [standings[index] for index in chosen[rows, columns].tolist()]
+    return zip(rows.tolist(), columns.tolist(), numbers[rows, columns].tolist(), said, strict=True)
+
+
+def _cells(row: Row) -> str:
+    return Table("", [], [row]).to_csv()[1:-1]
+
+
+def _identifiers(names: Sequence[str]) -> list[str]:
+    """CLDF allows only some characters in an ID. If a name has others, all are numbered."""
+    allowed = all(re.fullmatch(r"\w[\w-]*", name, re.ASCII) for name in names)
+    return list(names) if allowed else [str(number + 1) for number in range(len(names))]
+
+
+def _metadata(source: str) -> bytes:
+    title, credit = _CREDITS[source]
     metadata = {
         "@context": ["http://www.w3.org/ns/csvw", {"@language": "en"}],
         "dc:conformsTo": f"{_TERMS}StructureDataset",
-        "dc:title": "WALS with predicted values",
-        "dc:description": _DESCRIPTION,
-        "dc:license": "https://creativecommons.org/licenses/by/4.0/",
+        "dc:title": f"{title} with predicted values",
+        "dc:description": _DESCRIPTION.format(credit),
+        **({} if source == OWN else {"dc:license": "https://creativecommons.org/licenses/by/4.0/"}),
         "tables": [_describe(name) for name in _TABLES],
     }
     return json.dumps(metadata, indent=1).encode()
@@ -124,7 +169,7 @@ def _recognise(folder: Location) -> Iterator[str]:
     tables = {name: rows for name in _HEADINGS if (rows := _own_rows(folder, name)) is not None}
     if len(tables) == len(_HEADINGS) and not _agree(*tables.values()):
         return
-    described = content_of(folder / _METADATA) == _metadata()
+    described = content_of(folder / _METADATA) in [_metadata(source) for source in _CREDITS]
     yield from (name for name in tables if described or name == _FLAT)
     if described:
         yield _METADATA

@@ -1,19 +1,15 @@
 """A table with its gaps filled, in which what was known stays apart from what was predicted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from typoscope.core.typology import MISSING, Feature, Lect, Typology
+from typoscope.core.typology import MISSING, Typology
 from typoscope.imputation.consistency import Probabilities
-from typoscope.imputation.counts import Mask
+from typoscope.imputation.counts import Mask, Matrix, Values
 from typoscope.imputation.imputer import Imputer, Posterior
-from typoscope.imputation.kernels import Matrix
-
-Status = Literal["attested", "given", "predicted"]  # by WALS, by the user, by the imputer
 
 _DRAWS = 200
 
@@ -24,46 +20,31 @@ class Observation(NamedTuple):
     likelihoods: Mapping[int, float]  # p(value | evidence) / p(value), by each value's number
 
 
-class Value(NamedTuple):
-    lect: Lect
-    feature: Feature
-    number: int
-    name: str
-    status: Status
-    probability: float | None
-
-
 @dataclass(frozen=True, eq=False)
 class Completion:
     known: Typology
-    given: NDArray[np.bool_]  # [languages, features]
+    given: Mask  # [languages, features], the values that are the user's
     guesses: Mapping[int, Posterior]  # by feature
 
-    def values(self) -> Iterator[Value]:
+    def filled(self) -> tuple[Values, Probabilities]:
+        """[languages, features] Each value, and its probability if it is predicted, or else 0."""
         numbers, confidence = self.known.values.copy(), np.zeros(self.known.values.shape)
         for column, found in self.guesses.items():
             numbers[found.rows, column] = found.best
             confidence[found.rows, column] = found.probabilities.max(axis=1)
-        statuses = np.select([confidence > 0, self.given], ["predicted", "given"], "attested")
-        names = [dict(feature.values) for feature in self.known.features]
-        for lect, *row in zip(
-            self.known.lects, numbers, statuses, confidence.round(4), strict=True
-        ):
-            cells = zip(self.known.features, names, *(part.tolist() for part in row), strict=True)
-            for feature, name, number, status, probability in cells:
-                if number != MISSING:
-                    yield Value(lect, feature, number, name[number], status, probability or None)
+        return numbers, confidence
 
 
 def complete(
     imputer: Imputer,
     known: Typology,
-    given: NDArray[np.bool_],
+    sources: Sequence[str],
     vectors: Matrix,
     observed: Mapping[int, Observation],
-) -> Completion:
-    """`observed` is about the first language, by feature."""
-    gaps, seen = imputer.gaps(known), np.zeros(known.values.shape, bool)
+) -> dict[int, Posterior]:
+    """Guess the gaps of some `sources`, by feature. `observed` is about the first language."""
+    wanted = np.array([feature.source in sources for feature in known.features])
+    gaps, seen = imputer.gaps(known) & wanted, np.zeros(known.values.shape, bool)
     seen[:1, list(observed)] = True
     seen &= (known.values == MISSING) & imputer.counts.known.any(axis=0)
     gaps |= seen
@@ -77,8 +58,8 @@ def complete(
         # What was observed is settled first, or the features that restate it would outvote it.
         chosen = imputer.consistency.choose(probabilities, chosen, seen)
     chosen = imputer.consistency.choose(probabilities, chosen, gaps & ~seen)
-    guesses = imputer.guesses(probabilities, chosen, gaps & (chosen != MISSING))
-    return Completion(known, given, {found.feature: found for found in guesses})
+    guesses = imputer.guesses(probabilities, chosen, gaps & wanted & (chosen != MISSING))
+    return {found.feature: found for found in guesses}
 
 
 def _updated(

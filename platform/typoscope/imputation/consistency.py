@@ -29,7 +29,7 @@ class Consistency:
         self._counts, self._constraints = counts, constraints
         # Each feature's constraints, turned so that it comes first.
         self._of = defaultdict[int, list[Constraint]](list)
-        for members, support in constraints:
+        for members, support, _ in constraints:
             for axis, feature in enumerate(members):
                 others = members[:axis] + members[axis + 1 :]
                 self._of[feature].append(Constraint(others, np.moveaxis(support, axis, 0)))
@@ -43,7 +43,7 @@ class Consistency:
     def contradictions(self, values: Values) -> Indices:
         """[languages] The number of constraints that each breaks."""
         places, broken = self._places(values), np.zeros(len(values), np.int64)
-        for members, support in self._constraints:
+        for members, support, _ in self._constraints:
             theirs = places[:, members]
             broken += (theirs != MISSING).all(axis=1) & (support[*theirs.T] > 0)
         return broken
@@ -51,8 +51,8 @@ class Consistency:
     def given(self, probabilities: Probabilities, values: Values) -> Probabilities:
         """Make derived features follow their sources, and all but rule out what known values do."""
         places, spans, result = self._places(values), self._counts.spans, probabilities.copy()
-        for members, support in self._constraints:
-            if len(members) == 3:
+        for members, support, derives in self._constraints:
+            if derives:
                 self._derive(members, support, places, result)
         for feature in self._of:
             rows = np.flatnonzero(result[:, spans[feature]].any(axis=1))
@@ -115,7 +115,7 @@ class Consistency:
     def _against(self, feature: int, places: Indices) -> Scores:
         """[languages, values] The support of the constraints that each value would break."""
         against = np.zeros((len(places), len(self._counts.numbers[feature])))
-        for others, support in self._of.get(feature, ()):
+        for others, support, _ in self._of.get(feature, ()):
             theirs = places[:, others]
             rows = np.flatnonzero((theirs != MISSING).all(axis=1))
             against[rows] += support[:, *theirs[rows].T].T
@@ -131,7 +131,7 @@ class Consistency:
         against = self._against(feature, places[rows])
         if len(disputed := rows[against[np.arange(len(rows)), places[rows, feature]] > 0]):
             totals = scores[disputed, spans[feature]]
-            for others, support in constraints:
+            for others, support, _ in constraints:
                 bound = (places[np.ix_(disputed, others)] != MISSING).all(axis=1)
                 if len(others) == 1:  # What a settled one rules out is in the scores already.
                     bound &= unsettled[disputed, others[0]]
@@ -144,7 +144,7 @@ class Consistency:
             places[disputed, feature] = totals.argmax(axis=1)
         chosen, unsettled[:, feature] = places[rows, feature], False
         scores[rows, spans[feature]] = _FIXED * (np.arange(against.shape[1]) != chosen[:, None])
-        for others, support in constraints:
+        for others, support, _ in constraints:
             if len(others) == 1:
                 scores[rows, spans[others[0]]] += _BROKEN * support[chosen]
 

@@ -1,4 +1,4 @@
-"""Combinations of values that a table rules out, learnt from the table."""
+"""Combinations of values that a table rules out, or that its features' definitions do."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.typology import Feature
+from typoscope.datasets.grambank import CONTRADICTIONS
 from typoscope.datasets.wals import PARENTS, siblings
 from typoscope.formats.model_files import Arrays
 from typoscope.imputation.counts import Counts, Indices, Mask
@@ -18,30 +19,35 @@ _LINKED = 0.2  # the association from which two features are taken to be linked 
 # A table has mistakes, so two may have both of such features' values where chance would give 25.
 _AMPLE, _EXCEPTIONS = 25, 2
 _DERIVED = 100  # the fewest languages in which a feature must be a function of two others
+_DEFINED = 4  # the support of a contradiction in terms, which coders do sometimes write
 
 
 class Constraint(NamedTuple):
     features: tuple[int, ...]
     # With an axis for each feature's values: 0, or how well their combination is ruled out.
     support: NDArray[np.float64]
+    derives: bool = False  # The last of three features follows from the other two.
 
 
 def learn_constraints(features: Sequence[Feature], counts: Counts) -> Arrays:
     owners, expected = counts.owners, counts.expected
-    linked = np.maximum(counts.associations, counts.associations.T) >= _LINKED
+    # Two sources often disagree on a language, so neither binds the other.
+    sources = np.array([feature.source for feature in features])
+    together = sources[:, None] == sources
+    linked = (np.maximum(counts.associations, counts.associations.T) >= _LINKED) & together
     # A sub-map restates its siblings, but may have too few languages to show it.
     related = siblings(features)
     restates = related & related.T & np.array([feature.id in PARENTS for feature in features])
     support = np.where(linked | restates | restates.T, _SUPPORT_IF_LINKED, _SUPPORT)
     exceptions = _EXCEPTIONS * (linked[owners][:, owners] & (expected >= _AMPLE))
     excluded = (counts.together <= exceptions) & (owners[:, None] != owners)
-    excluded &= expected >= support[owners][:, owners]
+    excluded &= expected >= np.where(together, support, np.inf)[owners][:, owners]
     derived = np.array(list(_derived(counts, linked)), np.int64).reshape(-1, 3)
     pairs = np.ascontiguousarray(np.argwhere(np.triu(excluded)))
     return {"excluded": pairs, "support": expected[*pairs.T], "derived": derived}
 
 
-def constraints_of(counts: Counts, learnt: Arrays) -> list[Constraint]:
+def constraints_of(features: Sequence[Feature], counts: Counts, learnt: Arrays) -> list[Constraint]:
     support, spans = np.zeros((len(counts.owners),) * 2), counts.spans
     support[*learnt["excluded"].T] = learnt["support"].clip(max=_AMPLE)
     pairs = np.unique(counts.owners[learnt["excluded"]], axis=0).tolist()
@@ -52,7 +58,15 @@ def constraints_of(counts: Counts, learnt: Arrays) -> list[Constraint]:
         either = seen.max(axis=1, keepdims=True) & seen.max(axis=0, keepdims=True)
         either |= ~either.any(axis=2, keepdims=True)
         follows = np.where(seen.any(axis=2, keepdims=True), seen, either)
-        found.append(Constraint((first, second, result), np.where(follows, 0.0, _DERIVED)))
+        found.append(Constraint((first, second, result), np.where(follows, 0.0, _DERIVED), True))
+    columns = {feature.id: column for column, feature in enumerate(features)}
+    for values in CONTRADICTIONS:
+        if values.keys() <= columns.keys():
+            members = tuple(columns[key] for key in values)
+            axes = [counts.numbers[columns[key]] == number for key, number in values.items()]
+            found.append(
+                Constraint(members, _DEFINED * np.prod(np.meshgrid(*axes, indexing="ij"), 0))
+            )
     return found
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.typology import MISSING
-from typoscope.imputation.kernels import Matrix
 
+Matrix = NDArray[np.float32]
 Values = NDArray[np.int16]  # [languages, features], each value's number or MISSING
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.int64]
@@ -22,17 +22,22 @@ class Counts:
         widths = [len(numbers) for numbers in self.numbers]
         self.spans = [slice(end - n, end) for n, end in zip(widths, np.cumsum(widths), strict=True)]
         self.owners = np.repeat(np.arange(len(widths)), widths)  # each column's feature
-        self._numbers = np.concatenate(self.numbers)
+        self.labels = np.concatenate(self.numbers)  # each column's number
+        # Of a feature with no values, any column will do.
+        self.first_columns = np.minimum([span.start for span in self.spans], len(self.owners) - 1)
         self.marks = self.one_hot(values)
         totals = self.marks.sum(axis=0)
         self.priors = (totals / self.known.sum(axis=0)[self.owners]).astype(np.float32)
 
-    def one_hot(self, values: Values, columns: Indices | slice = slice(None)) -> Matrix:
-        return (values[:, self.owners[columns]] == self._numbers[columns]).astype(np.float32)
+    def one_hot(self, values: Values) -> Matrix:
+        return (values.take(self.owners, axis=1) == self.labels).astype(np.float32)
 
     def centred(self, values: Values) -> Matrix:
         """[languages, columns] One-hot values less their priors, and 0 for a missing feature."""
         return (self.one_hot(values) - self.priors) * (values != MISSING)[:, self.owners]
+
+    def columns(self, features: slice) -> slice:
+        return slice(self.spans[features][0].start, self.spans[features][-1].stop)
 
     def examples(self, feature: int) -> Indices:
         return np.flatnonzero(self.known[:, feature])

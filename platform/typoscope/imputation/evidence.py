@@ -1,214 +1,139 @@
-"""What a table says for each value of a feature, in a language that is not among its examples.
+"""What speaks for each value of a feature: the context, the language's residuals, implications."""
 
-A language's context is its descent, place and vector. A kernel regression on context predicts
-every feature. Two more also compare the languages' other features, with and without the feature's
-siblings. Where one of those is missing its prediction stands in, so that a regression never sees
-which are missing. Beside these are the votes of kin and neighbours, and implications.
-"""
-
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from typoscope.core.typology import MISSING, Typology
 from typoscope.datasets.wals import chapters, siblings
 from typoscope.formats.model_files import Arrays
-from typoscope.imputation.counts import Counts, Indices, Mask, Values
-from typoscope.imputation.kernels import Kernels, Matrix, bandwidth_of, distances
+from typoscope.imputation.context import Context, Witnesses, fit_blend
+from typoscope.imputation.counts import Counts, Indices, Mask, Matrix, Values
+from typoscope.imputation.residuals import Residuals
 from typoscope.imputation.settings import ImputerSettings
 
 _FLOOR = 0.02  # A regression's output is no probability, and may be negative.
-_PREDICTORS = 32  # the most other features that a regression compares
+_IMPLYING = 64  # the most other features whose implications count
 _STRONG = 0.25  # an association
-
-
-class Context(NamedTuple):
-    """That of some languages, against the table's."""
-
-    kernel: Matrix  # [the table's languages, languages]
-    predicted: Matrix  # [languages, columns], less the priors
-    votes: Matrix  # [neighbourhoods, languages, columns]
-
-
-class _Predictors(NamedTuple):
-    columns: Indices
-    scales: Matrix  # [columns]
+_CHUNK = 1024  # languages at a time, which bounds memory
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    table: Typology
-    vectors: Matrix  # [the table's languages, dimensions], of length 1, or 0 if it has none
-    settings: ImputerSettings
-    counts: Counts
+    witnesses: Witnesses
     arrays: Arrays
 
     @classmethod
-    def fit(
-        cls,
-        table: Typology,
-        vectors: Matrix,
-        settings: ImputerSettings,
-        advance: Callable[[int], None],
-    ) -> Self:
-        counts, bandwidth = Counts(table.values), bandwidth_of(distances(table, table))
-        context = Kernels.between(table, vectors, bandwidth, table, vectors).kernel(settings)
-        centred, weights = counts.centred(table.values), np.zeros((3, *counts.marks.shape), "f4")
-        features = [(n, counts.examples(n), span) for n, span in enumerate(counts.spans)]
-        for _, rows, span in features:
-            weights[0, rows, span] = ridge(context[rows][:, rows], centred[rows, span])
-        profiles = np.where(counts.known[:, counts.owners], centred, context @ weights[0])
-        arrays: dict[str, NDArray[Any]] = {
-            "reach": bandwidth,
-            "profiles": profiles.astype(np.float16),
-            "associations": counts.associations,
-            "siblings": _siblings(table, counts),
-        }
-        evidence = cls(table, vectors, settings, counts, arrays)
-        for feature, rows, span in features:
-            among = context[rows][:, rows]
-            for n, predictors in enumerate(evidence._predictors(feature), start=1):
-                own = evidence._profiles(rows, predictors)
-                kernel = evidence._kernel(own, own, among)
-                weights[n, rows, span] = ridge(kernel, centred[rows, span])
-            advance(1)
-        # Only an example has weights.
-        arrays["weights"] = np.ascontiguousarray(weights[:, counts.known[:, counts.owners]])
-        return evidence
+    def fit(cls, table: Typology, vectors: Matrix, settings: ImputerSettings) -> Self:
+        witnesses = Witnesses(table, counts := Counts(table.values), settings)
+        nothing = np.zeros_like(counts.known)
+        parts = [
+            witnesses.about(table.select(rows), nothing[rows]) for rows in chunks(len(vectors))
+        ]
+        context = Context(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
+        mean = context.mean(counts, blend := fit_blend(context, counts, table.sources.values()))
+        residuals = Residuals.fit(counts, mean, vectors, _siblings(table, counts), settings)
+        centred = (counts.marks - counts.priors).T * (known := counts.known.T[counts.owners])
+        left, whole = (np.square(part).sum(axis=1) for part in (centred - mean * known, centred))
+        unexplained = counts.by_feature(left) / (counts.by_feature(whole) + 1)
+        return cls(witnesses, {**residuals.arrays, "blend": blend, "unexplained": unexplained})
 
-    def context(self, asked: Typology, vectors: Matrix) -> Context:
-        kernels = Kernels.between(self.table, self.vectors, self.arrays["reach"], asked, vectors)
-        kernel = kernels.kernel(self.settings)
-        votes = np.array([weights.T @ self.counts.marks for weights in kernels.neighbourhoods()])
-        return Context(kernel, kernel.T @ self._weights[0], votes)
+    @property
+    def counts(self) -> Counts:
+        return self.witnesses.counts
 
-    def about(self, feature: int, context: Context, rows: Indices, shown: Values) -> Matrix:
-        """[rows, the feature's values, kinds] For these rows of `context`, with `shown` values."""
-        counts, span = self.counts, self.counts.spans[feature]
-        examples, prior = counts.examples(feature), counts.priors[span]
-        weights, targets = self._weights[:, examples, span], counts.marks[examples, span] - prior
-        known, associations = shown != MISSING, self.arrays["associations"][feature]
-        of_siblings = associations * self.arrays["siblings"][feature]
-        apart = self._regress(feature, 1, context, rows, shown)
-        fits = [context.predicted[rows, span], apart, apart.copy()]
-        # The last regression is for the languages that show a sibling.
-        if len(some := np.flatnonzero(known @ of_siblings)):
-            fits[2][some] = self._regress(feature, 2, context, rows[some], shown[some])
-        kinds = [np.log((prior + fit).clip(0) + _FLOOR) for fit in reversed(fits)]
-        kinds += [4 * (prior + fit) for fit in fits]
-        kinds += [np.log(prior), np.log(len(examples)) - 5]
-        # A weight is also a residual, so this is the share of variance that is left as noise.
-        kinds += [*(4 * ((weights * targets).sum(axis=(1, 2)) / (np.square(targets).sum() + 1)))]
-        for strengths in (associations - of_siblings, of_siblings):
-            squares = np.square(strengths)
-            kinds += [np.log(known @ squares + 1e-3)[:, None] / 2, np.log(squares.sum() + 1e-3) / 2]
-        for votes in context.votes[:, :, span][:, rows]:
-            total = votes.sum(axis=1, keepdims=True)
-            kinds += [np.log((votes + prior) / (total + 1) / prior), np.log1p(total) / 2]
-        kinds += self._implications(feature, shown)
-        found = np.empty((len(rows), len(prior), len(kinds)), np.float32)
-        for n, kind in enumerate(kinds):
-            found[..., n] = kind
-        return found
+    def about(
+        self, context: Context, shown: Values, vectors: Matrix, cells: Mask
+    ) -> Iterator[tuple[int, Indices, Matrix]]:
+        """Each feature with some of the `cells`, their rows, and [kinds, its values, rows]."""
+        counts, known = self.counts, shown != MISSING
+        marks = np.ascontiguousarray(counts.one_hot(shown).T)
+        mean = context.mean(counts, self.arrays["blend"])
+        residuals = self._residuals.predict(marks, known, mean, vectors)
+        means = np.array([mean, np.where(np.isnan(context.kriged), mean, context.kriged)])
+        squares = np.square(self._associations)
+        of_siblings = squares * self.arrays["siblings"]
+        strengths = np.array([squares - of_siblings, of_siblings])
+        examples = counts.known.sum(axis=0)
+        in_view = strengths @ known.T.astype(np.float32)  # [2, features, languages]
+        for feature in np.flatnonzero(cells.any(axis=0)).tolist():
+            rows, span = np.flatnonzero(cells[:, feature]), counts.spans[feature]
+            prior, seen = counts.priors[span, None], in_view[:, feature].take(rows, axis=1)
+            plain, kriged = prior + means[:, span].take(rows, axis=2)
+            conditioned, apart, together = (
+                0.3 * plain + 0.7 * kriged + residuals[:, span].take(rows, axis=2)
+            )
+            # The regression with siblings is for the languages that show one.
+            fits = np.array(
+                [np.where(seen[1] > 0, together, apart), apart, conditioned, plain, kriged]
+            )
+            shares = prior + context.shares[:, span].take(rows, axis=2)
+            kinds = [
+                *np.log(fits.clip(0) + _FLOOR),
+                *4 * fits,
+                *np.log(shares.clip(0.003) / prior.clip(0.003)),
+                *context.weights[:, feature].take(rows, axis=1),
+                *np.log(seen + 1e-3) / 2,
+                *np.log(strengths[:, feature].sum(axis=1) + 1e-3) / 2,
+                np.log(prior),
+                np.log(examples[feature]) - 5,
+                4 * self.arrays["unexplained"][feature] - 3,
+                *self._implications(feature, marks, rows),
+            ]
+            found = np.empty((len(kinds), len(prior), len(rows)), np.float32)
+            for n, kind in enumerate(kinds):
+                found[n] = kind
+            yield feature, rows, found
 
     @cached_property
-    def _weights(self) -> Matrix:
-        """[regressions, the table's languages, columns]"""
-        weights = np.zeros((3, *self.counts.marks.shape), np.float32)
-        weights[:, self.counts.known[:, self.counts.owners]] = self.arrays["weights"]
-        return weights
+    def _residuals(self) -> Residuals:
+        return Residuals(self.counts, self.arrays)
 
     @cached_property
-    def _all_profiles(self) -> Matrix:
-        """[columns, the table's languages] Values or else predictions, less the priors."""
-        return np.ascontiguousarray(self.arrays["profiles"].T, np.float32)
+    def _associations(self) -> Matrix:
+        return self.arrays["associations"].astype(np.float32)
 
-    def _regress(
-        self, feature: int, regression: int, context: Context, rows: Indices, shown: Values
-    ) -> Matrix:
-        counts, predictors = self.counts, self._predictors(feature)[regression - 1]
-        columns, examples = predictors.columns, counts.examples(feature)
-        profiles = predictors.scales * np.where(
-            (shown != MISSING)[:, counts.owners[columns]],
-            counts.one_hot(shown, columns) - counts.priors[columns],
-            context.predicted[rows][:, columns],
-        )
-        theirs = self._profiles(examples, predictors)
-        kernel = self._kernel(theirs, profiles, context.kernel[examples].take(rows, axis=1))
-        return kernel.T @ self._weights[regression, examples, counts.spans[feature]]
-
-    def _predictors(self, feature: int) -> list[_Predictors]:
-        """The features most associated with this one: without its siblings, then with any."""
-        associations = self.arrays["associations"][feature]
-        apart = associations * ~self.arrays["siblings"][feature]
-        found = []
-        for strengths in [apart] if np.array_equal(apart, associations) else [apart, associations]:
-            columns = self._strongest(strengths, _PREDICTORS)
-            emphasis = (5 * strengths[self.counts.owners[columns]]) ** (1.7 * self.settings.focus)
-            found.append(_Predictors(columns, np.sqrt(0.2 * emphasis)))
-        return found
-
-    def _strongest(self, strengths: Matrix, count: int) -> Indices:
-        """The columns of the features of greatest strength."""
-        chosen = np.zeros(len(strengths), bool)
-        chosen[np.argsort(-strengths, kind="stable")[:count]] = True
-        return np.flatnonzero((chosen & (strengths > 0))[self.counts.owners])
-
-    def _profiles(self, rows: Indices, predictors: _Predictors) -> Matrix:
-        return self._all_profiles[predictors.columns].take(rows, axis=1).T * predictors.scales
-
-    def _kernel(self, first: Matrix, second: Matrix, context: Matrix) -> Matrix:
-        """Of context, of two sets of profiles, and of their product."""
-        weight, linear = self.settings.features, first @ second.T
-        lengths = [2.5 * np.square(profiles).sum(axis=1) for profiles in (first, second)]
-        # In place, because these are the largest arrays.
-        kernel = 5 * linear
-        kernel -= lengths[0][:, None]
-        kernel -= lengths[1]
-        np.exp(kernel, out=kernel)
-        kernel *= 0.8 * weight
-        kernel += context
-        linear *= (0.6 * weight) * (linear + 4 * context + 2)
-        kernel += linear
-        return kernel
-
-    def _implications(self, feature: int, shown: Values) -> list[Matrix]:
+    def _implications(self, feature: int, marks: Matrix, rows: Indices) -> list[Matrix]:
         """Summaries of p(value | another feature's value), over the features that are shown."""
         counts, span = self.counts, self.counts.spans[feature]
-        associations, prior = self.arrays["associations"][feature], counts.priors[span]
-        columns = self._strongest(associations, 2 * _PREDICTORS)
-        together = counts.together[columns, span]
-        totals, marks = together.sum(axis=1, keepdims=True), counts.one_hot(shown, columns)
+        associations, prior = self._associations[feature].copy(), counts.priors[span, None]
+        associations[np.argsort(-associations, kind="stable")[_IMPLYING:]] = 0
+        columns = np.flatnonzero(associations[counts.owners])
+        together, strengths = counts.together[span, columns], associations[counts.owners[columns]]
+        totals = together.sum(axis=0)
         conditionals = (together + 2 * prior) / (totals + 2)
         ratios = np.log(conditionals / prior)
-        information = (conditionals * ratios).sum(axis=1, keepdims=True) * totals / (totals + 10)
+        information = (conditionals * ratios).sum(axis=0) * totals / (totals + 10)
         # High powers of small numbers would be subnormal, which is slow.
         information, conditionals = information.clip(1e-4), conditionals.clip(1e-3)
-        number = marks.sum(axis=1, keepdims=True) + 1
+        weights = np.array([information, information**3, strengths**2, np.ones_like(strengths)])
         # Sums of powers are smooth maxima, which one product of matrices gives for every language.
-        kinds = [np.log1p(marks @ np.exp(power * ratios)) / 4 for power in (4, -4)]
-        kinds += [3 * (marks @ conditionals**8) ** (1 / 8), 2 * (marks @ information**4) ** (1 / 4)]
-        strengths = associations[counts.owners[columns], None]
-        for weights, least in ((information, 1e-2), (information**3, 1e-5), (strengths**2, 1e-3)):
-            kinds.append(marks @ (weights * ratios) / (marks @ weights + least))
-        return [*kinds, marks @ ratios / np.sqrt(number), np.log(number) - 2]
+        terms = [
+            np.exp(4 * ratios),
+            np.exp(-4 * ratios),
+            conditionals**8,
+            *weights[:, None] * ratios,
+        ]
+        sums = np.vstack([information**4, weights, *terms]) @ marks[columns].take(rows, axis=1)
+        best, totals = sums[0], sums[1:5]
+        most, least, surest, *weighted = sums[5:].reshape(len(terms), len(prior), len(rows))
+        return [
+            *(np.log1p(most) / 4, np.log1p(least) / 4, 3 * surest**0.125, 2 * best**0.25),
+            *(weighted[n] / (totals[n] + floor) for n, floor in enumerate((1e-2, 1e-5, 1e-3))),
+            *(weighted[3] / np.sqrt(totals[3] + 1), np.log(totals[3] + 1) - 2),
+        ]
+
+
+def chunks(size: int) -> list[Indices]:
+    return [np.arange(start, min(start + _CHUNK, size)) for start in range(0, size, _CHUNK)]
 
 
 def _siblings(table: Typology, counts: Counts) -> Mask:
-    """WALS's own, and for a feature from elsewhere, those that nearly give its value away."""
-    foreign = chapters(table.features)[:, None] < 0
-    found: Mask = siblings(table.features) | (foreign & (counts.associations >= _STRONG))
+    """WALS's own, and for any other feature, those of its source that nearly give it away."""
+    sources = np.array([feature.source for feature in table.features])
+    telling = (counts.associations >= _STRONG) & (sources[:, None] == sources)
+    found: Mask = siblings(table.features) | (telling & (chapters(table.features)[:, None] < 0))
     return found
-
-
-def ridge(kernel: Matrix, targets: Matrix) -> Matrix:
-    """The weights of a kernel regression with noise of 1."""
-    from scipy.linalg import lu_factor, lu_solve  # NumPy would solve in double precision.
-
-    noisy = kernel + np.eye(len(kernel), dtype=np.float32)
-    weights: Matrix = lu_solve(lu_factor(noisy.T, overwrite_a=True), targets)
-    return weights

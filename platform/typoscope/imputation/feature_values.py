@@ -1,20 +1,20 @@
 """Every value of a database for any of Glottolog's languages, as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.core.typology import MISSING, Feature, Lect, Typology
+from typoscope.core.typology import MISSING, Feature, Lect
 from typoscope.datasets.glottolog import Glottolog
-from typoscope.datasets.language_data import load_features
-from typoscope.datasets.wals import applicable
 from typoscope.formats.storage import Address
-from typoscope.imputation.counts import Counts, Indices, Mask
+from typoscope.imputation.cache import imputer_for
+from typoscope.imputation.completion import complete
+from typoscope.imputation.counts import Indices, Mask, Matrix
 from typoscope.imputation.imputer import no_vectors
-from typoscope.imputation.kernels import Kernels, Matrix, bandwidth_of, distances
+from typoscope.imputation.sources import public_sources
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,23 +36,30 @@ def feature_values(
     glottolog: Glottolog,
     data: "Address | None" = None,
 ) -> list[FeatureValues]:
-    """For each of the databases, with a row for each of these lects of Glottolog, in order."""
-    found = []
-    for name in databases:
-        table = load_features(name, data)
-        rows = {lect.glottocode: row for row, lect in enumerate(table.lects)}
-        own = np.array([rows.get(glottolog.language_of(lect).glottocode, -1) for lect in lects])
-        values = np.where(own[:, None] < 0, MISSING, table.values[own]).astype(np.int16)
-        placed = (table.lects[n] if n >= 0 else lect for n, lect in zip(own, lects, strict=True))
-        asked: Typology = replace(table, lects=tuple(placed), values=values)
-        counts, reach = Counts(table.values), bandwidth_of(distances(table, table))
-        kernels = Kernels.between(table, no_vectors(table), reach, asked, no_vectors(asked))
-        votes = kernels.neighbourhoods()[-1].T @ counts.marks + counts.priors
-        votes /= counts.by_feature(votes)[:, counts.owners]
-        attested = values != MISSING
-        applies = attested | applicable(asked)
-        shares = np.where(attested[:, counts.owners], counts.one_hot(values), votes)
-        columns = counts.owners, np.concatenate(counts.numbers)
-        shares *= applies[:, counts.owners]
-        found.append(FeatureValues(table.features, *columns, shares, attested, applies))
-    return found
+    """For each of the databases, with a row for each of these lects of Glottolog, in order.
+
+    A dialect that a database lacks has its language's values.
+    """
+    sources = public_sources(databases, data, glottolog)
+    table = sources.joined
+    asked = sources.question(sources.as_entered(lects), {})
+    imputer = imputer_for(table, no_vectors(table))
+    counts, attested = imputer.counts, asked.values != MISSING
+    probabilities, applies = counts.one_hot(asked.values), attested.copy()
+    for feature, found in complete(imputer, asked, databases, no_vectors(asked), {}).items():
+        probabilities[found.rows, counts.spans[feature]] = found.probabilities
+        applies[found.rows, feature] = True
+
+    def of(name: str) -> FeatureValues:
+        features = table.sources[name]
+        columns = counts.columns(features)
+        return FeatureValues(
+            sources.tables[name].features,
+            counts.owners[columns] - features.start,
+            counts.labels[columns],
+            probabilities[:, columns],
+            attested[:, features],
+            applies[:, features],
+        )
+
+    return [of(name) for name in databases]

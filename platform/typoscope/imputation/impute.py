@@ -1,4 +1,4 @@
-"""The values that WALS lacks for a language."""
+"""The values that WALS, Grambank or any other data set lacks for a language."""
 
 import logging
 from typing import TYPE_CHECKING
@@ -10,23 +10,22 @@ from typoscope.core.languages import match_languages
 from typoscope.core.results import Results
 from typoscope.core.typology import MISSING, Lect, Typology
 from typoscope.core.vectors import LanguageVectors
-from typoscope.datasets.download import fetch
-from typoscope.datasets.language_data import load_vectors
-from typoscope.datasets.wals import is_conditional
-from typoscope.formats.cldf import read_structure
+from typoscope.datasets.language_data import database_named, load_vectors
+from typoscope.datasets.wals import chapters, is_conditional
 from typoscope.formats.feature_tables import FeatureObject, feature_file, read_feature_table
 from typoscope.formats.outputs import noting_inputs
 from typoscope.formats.storage import Address, Location, is_address
 from typoscope.formats.tagged.objects import CorpusObject
 from typoscope.formats.vectors.objects import VectorObject
-from typoscope.imputation.cache import cached_imputer
+from typoscope.imputation.cache import imputer_for
 from typoscope.imputation.completed_table import completed_folder, write_completed
 from typoscope.imputation.completion import Completion, Observation, complete
+from typoscope.imputation.counts import Matrix
 from typoscope.imputation.imputer import no_vectors
-from typoscope.imputation.kernels import Matrix, unit_vectors
 from typoscope.imputation.lookup import Lookup
 from typoscope.imputation.requests import Asked, Request, gather
 from typoscope.imputation.results import AttestedValue, Imputation, PredictedValue
+from typoscope.imputation.sources import OWN, TITLES, Sources, own_source, public_sources
 
 if TYPE_CHECKING:
     from typoscope.prediction.results import Prediction
@@ -39,23 +38,26 @@ _FEWEST_VECTORS = 20
 @noting_inputs()
 def impute(
     *languages: str,
+    features: "Address | FeatureObject | None" = None,
     known: "Address | FeatureObject | None" = None,
     corpus: "Address | CorpusObject | Prediction | None" = None,
     vectors: "Address | VectorObject | None" = None,
     out: "Address | None" = None,
     data: "Address | None" = None,
 ) -> Results[Imputation]:
-    """Predict the features that WALS lacks for some languages, with one result for each, in order.
+    """Predict the features that a data set lacks for languages, with a result for each, in order.
 
     Args:
         *languages: ISO 639 codes, Glottocodes or names. With none, those of `known`.
+        features: The data set to complete in place of WALS: `grambank`, a CLDF data set, a table,
+            a data frame, or a dict such as `{"deu": {"tone": "no"}}`.
         known: The user's own values: a table, a CLDF data set, a data frame, what `impute` returns,
             a dict such as `{"fao": {"81A": "SVO"}}`, or `{"81A": "SVO"}` for one named language.
         corpus: The one language's tagged text, in any form that `predict` takes, or what `predict`
             returned for it.
-        vectors: Vectors of these languages and of many in WALS, in any form that `probe` takes and
-            that names its languages.
-        out: A folder for the result as CSV and CLDF. If no language is named it holds all of WALS.
+        vectors: Vectors of these languages and of many in the data set, in any form that `probe`
+            takes and that names its languages.
+        out: A folder for the result as CSV and CLDF. With no language, the whole data set.
         data: The folder of data sets. By default TYPOSCOPE_DATA, or else the user's cache.
     """
     if not all(isinstance(language, str) for language in languages):
@@ -64,33 +66,49 @@ def impute(
         raise TyposcopeError("A corpus is of one language. Name it, with a code or any new name.")
     if not languages and known is None and out is None:
         raise TyposcopeError("Name a language, or a folder for the whole completed table (--out).")
-    wals = read_structure(fetch("wals", data=data))
-    table = None if known is None else read_feature_table(feature_file(known, "known"))
+    if name := database_named(features):
+        sources, title = public_sources([name], data), TITLES[name]
+    else:
+        assert features is not None
+        place = feature_file(features, "features")
+        name, sources, title = OWN, own_source(place, data), str(place)
+    table, joined = sources.tables[name], sources.joined
+    own = None if known is None else read_feature_table(feature_file(known, "known"))
+    lookup = Lookup(table, data, title, sources.glottolog)
     options = {"described": corpus is not None, "everything": out is not None}
-    request = gather(wals, Lookup(wals, data), languages, table, **options)
-    observed = {} if corpus is None else _observe(_prediction(corpus), wals)
-    if differing := [
-        wals.features[column].id
-        for column, seen in observed.items()
-        if (number := request.table.values[0, column]) != MISSING
-        and seen.likelihoods[number] < max(seen.likelihoods.values())
-    ]:
-        logger.warning(
-            "The corpus suggests other values than those known for %s.", listing(differing)
-        )
+    request = gather(table, lookup, languages, own, **options)
+    question = _question(sources, name, request)
+    observed = {} if corpus is None else _observe(_prediction(corpus), question, title)
     if vectors is None:
-        of_wals, of_asked = no_vectors(wals), no_vectors(request.table)
+        of_table, of_asked = no_vectors(joined), no_vectors(question)
     else:
         source = str(vectors) if is_address(vectors) else "vectors"
-        of_wals, of_asked = _aligned(load_vectors(vectors, wals, data), source, wals, request.table)
+        loaded = load_vectors(vectors, table, data)
+        of_table, of_asked = _aligned(loaded, source, joined, question)
     if out is not None:
         completed_folder(Location.of(out)).check()
-    completion = complete(
-        cached_imputer(wals, of_wals), request.table, request.given, of_asked, observed
+    guesses = complete(imputer_for(joined, of_table), question, [name], of_asked, observed)
+    first = joined.sources[name].start
+    completion = Completion(
+        request.table, request.given, {column - first: found for column, found in guesses.items()}
     )
+    wals_ids = [entry * (name == "wals") for entry in request.entries]
     if out is not None:
-        write_completed(completion, request.entries, Location.of(out))
-    return Results(_imputation(completion, request, asked) for asked in request.asked)
+        write_completed(completion, name, wals_ids, Location.of(out))
+    evidence = [title if key == OWN else key for key in sources.tables]
+    return Results(
+        _imputation(completion, request, asked, wals_ids[asked.row], title, evidence)
+        for asked in request.asked
+    )
+
+
+def _question(sources: Sources, name: str, request: Request) -> Typology:
+    """The request's values for the source of this name, beside what the others have."""
+    places = {lect.id: row for row, lect in enumerate(sources.tables[name].lects)}
+    entries = np.array([places.get(entry, -1) for entry in request.entries], np.int64)
+    question = sources.question(request.table.lects, {name: entries})
+    question.values[:, question.sources[name]] = request.table.values
+    return question
 
 
 def _prediction(corpus: "Address | CorpusObject | Prediction") -> "Prediction":
@@ -112,25 +130,39 @@ def _prediction(corpus: "Address | CorpusObject | Prediction") -> "Prediction":
     return predictions[0]
 
 
-def _observe(prediction: "Prediction", wals: Typology) -> dict[int, Observation]:
+def _observe(prediction: "Prediction", asked: Typology, title: str) -> dict[int, Observation]:
+    """What a text says of the first language's features, which it knows by WALS's IDs."""
     from typoscope.directionality.label_probabilities import OTHER
 
-    observed = {}
-    for column, feature in enumerate(wals.features):
+    if not (chapters(asked.features) >= 0).any():
+        raise TyposcopeError(
+            f"A corpus tells of WALS's features, and {title} has none. Leave out --corpus."
+        )
+    observed, differing = {}, []
+    for column, feature in enumerate(asked.features):
         if found := prediction.features.get(feature.id):
             # What the text alone says, p(value | text) / p(value), to join with another prior.
             ratios = {name: p / found.priors[name] for name, p in found.probabilities.items()}
-            observed[column] = Observation(
-                {number: ratios.get(name, ratios[OTHER]) for number, name in feature.values}
-            )
+            likelihoods = {
+                number: ratios.get(name, ratios[OTHER]) for number, name in feature.values
+            }
+            observed[column], known = Observation(likelihoods), asked.values[0, column]
+            if known != MISSING and likelihoods[known] < max(likelihoods.values()):
+                differing.append(feature.id)
+    if differing:
+        logger.warning(
+            "The corpus suggests other values than those known for %s.", listing(differing)
+        )
     return observed
 
 
 def _aligned(
-    vectors: LanguageVectors, source: str, wals: Typology, asked: Typology
+    vectors: LanguageVectors, source: str, known: Typology, asked: Typology
 ) -> tuple[Matrix, Matrix]:
     """A row for each lect of the two tables, of zeros if it has no vector."""
-    values = np.vstack([unit_vectors(vectors.values), np.zeros_like(vectors.values[:1])])
+    centred = vectors.values - vectors.values.mean(axis=0)
+    unit = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-12)
+    values = np.vstack([unit, np.zeros_like(unit[:1])])
     row_of, tables = {code: row for row, code in enumerate(vectors.languages)}, []
 
     def vector_row(language: str, lect: Lect) -> int:
@@ -138,12 +170,12 @@ def _aligned(
         matches = (match_languages([code], row_of).get(code) for code in (language, *lect.covers))
         return next((row_of[match] for match in matches if match), -1)
 
-    for table in (wals, asked):
+    for table in (known, asked):
         tables.append(values[list(map(vector_row, table.languages, table.lects))])
     if (count := int(tables[0].any(axis=1).sum())) < _FEWEST_VECTORS:
         raise TyposcopeError(
-            f"{source} has {count} of WALS's languages, and what vectors say is learnt from at "
-            f"least {_FEWEST_VECTORS}. Give vectors for more languages, keyed by ISO 639 code."
+            f"{source} has {count} languages with known values, and what vectors say is learnt "
+            f"from at least {_FEWEST_VECTORS}. Give vectors for more languages, keyed by ISO code."
         )
     if not tables[1].any():
         raise TyposcopeError(
@@ -152,14 +184,23 @@ def _aligned(
     return tables[0], tables[1]
 
 
-def _imputation(completion: Completion, request: Request, asked: Asked) -> Imputation:
+def _imputation(
+    completion: Completion,
+    request: Request,
+    asked: Asked,
+    wals_id: str,
+    title: str,
+    evidence: list[str],
+) -> Imputation:
     lect = completion.known.lects[row := asked.row]
-    keys = lect.name, lect.code, lect.glottocode, request.entries[row]
-    result = Imputation(*keys, lect.family, lect.genus, requested=asked.key)
+    keys = lect.name, lect.code, lect.glottocode, wals_id
+    result = Imputation(
+        *keys, lect.family, lect.genus, requested=asked.key, informed_by=[*evidence]
+    )
     for column, feature in enumerate(completion.known.features):
         names, guesses = dict(feature.values), completion.guesses.get(column)
         if (number := completion.known.values[row, column]) in names:
-            source = "user" if completion.given[row, column] else "WALS"
+            source = "user" if completion.given[row, column] else title
             replaced = names.get(request.attested[row, column]) if source == "user" else None
             result.attested[feature.id] = AttestedValue(
                 feature.name, names[number], source, replaced

@@ -1,7 +1,6 @@
 """An imputer: a table, and what was learnt from it."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,17 +16,19 @@ from typoscope.datasets.wals import applicable
 from typoscope.formats.model_files import Arrays
 from typoscope.imputation.consistency import Consistency, Probabilities, promote
 from typoscope.imputation.constraints import constraints_of, learn_constraints
-from typoscope.imputation.counts import Counts, Indices, Mask, Values
-from typoscope.imputation.evidence import Evidence
-from typoscope.imputation.kernels import Matrix
+from typoscope.imputation.context import Witnesses
+from typoscope.imputation.counts import Counts, Indices, Mask, Matrix, Values
+from typoscope.imputation.descent import clade_of
+from typoscope.imputation.evidence import Evidence, chunks
 from typoscope.imputation.masks import training_masks
 from typoscope.imputation.settings import ImputerSettings
 from typoscope.imputation.stacker import fit_stacker, stack
 
-# The stacker learns from fifths of the languages, held out in turn, until it has enough values.
-_FOLDS, _ENOUGH = 5, 30_000
+# A stacker learns from fifths of the languages, held out in turn, until it has enough examples.
+_FOLDS, _ENOUGH = 5, 120_000
 _UNPLACED = 0.04  # the share of those that hide their descent, and again their place, and both
-_CHUNK = 1024  # languages at a time, which bounds memory
+
+_Example = tuple[Matrix, Indices]  # the evidence on some cells of a feature, and the right values
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,30 +47,39 @@ class Posterior:
 
 @dataclass(frozen=True, eq=False)
 class Imputer:
+    """The table's values are consulted for each answer, and the arrays hold none of them."""
+
     table: Typology
-    vectors: Matrix
     settings: ImputerSettings
     arrays: Arrays
 
     @classmethod
-    def fit(cls, table: Typology, settings: ImputerSettings, vectors: Matrix | None = None) -> Self:
+    def fit(
+        cls,
+        table: Typology,
+        settings: ImputerSettings,
+        vectors: Matrix | None = None,
+        targets: Sequence[str] | None = None,
+    ) -> Self:
+        """To impute the sources that are `targets`, or else all of the table's."""
         vectors = no_vectors(table) if vectors is None else vectors
+        examples = {source: list[_Example]() for source in targets or table.sources}
         random = np.random.default_rng(0)
-        values = max(int(np.count_nonzero(table.values != MISSING)), 1)
-        folds = np.array_split(random.permutation(len(table.lects)), _FOLDS)
-        folds = [rows for rows in folds if 0 < len(rows) < len(table.lects)]
-        folds = folds[: math.ceil(_FOLDS * _ENOUGH / values)]
-        steps = (len(folds) + 1) * len(table.features)
-        with one_thread(), track("Learning to impute", steps) as advance:
-            examples = [
-                example
-                for rows in folds
-                for example in _held_out(table, vectors, settings, rows, random, advance)
-            ]
-            evidence = Evidence.fit(table, vectors, settings, advance)
-            constraints = learn_constraints(table.features, evidence.counts)
-            weights = fit_stacker(examples, settings)
-        return cls(table, vectors, settings, {**evidence.arrays, **constraints, **weights})
+        with one_thread(), track("Learning to impute", _FOLDS + 1) as advance:
+            for fold in np.array_split(random.permutation(len(vectors)), _FOLDS):
+                wanted = [key for key, found in examples.items() if _size(found) < _ENOUGH]
+                rest = np.setdiff1d(np.arange(len(vectors)), fold)
+                if wanted and len(fold) and (table.values[rest] != MISSING).any():
+                    evidence = Evidence.fit(table.select(rest), vectors[rest], settings)
+                    held_out = table.select(fold), vectors[fold]
+                    for key in wanted:
+                        examples[key] += _examples(evidence, *held_out, key, random)
+                advance(1)
+            evidence = Evidence.fit(table, vectors, settings)
+            arrays = {**evidence.arrays, **learn_constraints(table.features, evidence.counts)}
+            for key, found in examples.items():
+                arrays |= {f"{key}/{n}": a for n, a in fit_stacker(found, settings).items()}
+        return cls(table, settings, arrays)
 
     @cached_property
     def counts(self) -> Counts:
@@ -77,12 +87,20 @@ class Imputer:
 
     @cached_property
     def consistency(self) -> Consistency:
-        constraints = constraints_of(self.counts, self.arrays)
+        constraints = constraints_of(self.table.features, self.counts, self.arrays)
         return Consistency(self.table.features, self.counts, constraints)
 
     @cached_property
     def _evidence(self) -> Evidence:
-        return Evidence(self.table, self.vectors, self.settings, self.counts, self.arrays)
+        return Evidence(Witnesses(self.table, self.counts, self.settings), self.arrays)
+
+    @cached_property
+    def _stackers(self) -> dict[str, Arrays]:
+        found = {source: dict[str, Matrix]() for source in self.table.sources}
+        for key, array in self.arrays.items():
+            if "/" in key:
+                found[key.rpartition("/")[0]][key.rpartition("/")[2]] = array
+        return dict(found)
 
     def gaps(self, asked: Typology) -> Mask:
         """The missing values that may apply, of the features of which the table has an example."""
@@ -98,20 +116,20 @@ class Imputer:
 
     def probabilities(self, asked: Typology, vectors: Matrix, gaps: Mask) -> Probabilities:
         """[languages, columns] Of each gap's values, given what is known; elsewhere 0."""
-        spans = self.counts.spans
         result = np.zeros((len(asked.lects), len(self.counts.owners)))
-        with threadpool_limits(1):
-            for start in range(0, len(result), _CHUNK):
-                part = np.arange(start, min(start + _CHUNK, len(result)))
+        with _one_pool():
+            # Kin go together, so that each family's tree is walked once.
+            order = np.array(sorted(range(len(result)), key=lambda row: clade_of(asked.lects[row])))
+            for part in map(order.take, chunks(len(result))):
                 # A language may be asked about many times, with different values.
                 keys = [id(asked.lects[row]) for row in part]
                 _, firsts, lects = np.unique(keys, return_index=True, return_inverse=True)
-                context = self._evidence.context(asked.select(part[firsts]), vectors[part[firsts]])
-                for feature in np.flatnonzero(gaps[part].any(axis=0)).tolist():
-                    rows = part[gaps[part, feature]]
-                    shown = asked.values[rows]
-                    found = self._evidence.about(feature, context, lects[rows - start], shown)
-                    result[rows, spans[feature]] = stack(self.arrays, found)
+                wanted = np.tile(gaps[part].any(axis=0), (len(firsts), 1))
+                context = self._evidence.witnesses.about(asked.select(part[firsts]), wanted)
+                question = context.select(lects), asked.values[part], vectors[part], gaps[part]
+                for feature, rows, found in self._evidence.about(*question):
+                    weights = self._stackers[self.table.features[feature].source]
+                    result[part[rows], self.counts.spans[feature]] = stack(weights, found)
             return self.consistency.given(result, asked.values)
 
     def guesses(
@@ -134,53 +152,62 @@ def no_vectors(table: Typology) -> Matrix:
     return np.zeros((len(table.lects), 0), np.float32)
 
 
+def _one_pool() -> threadpool_limits:
+    """The matrices are small, and on a busy machine a pool of threads is many times slower."""
+    import scipy.linalg  # noqa: F401  (A limit holds only for libraries that are loaded.)
+
+    return threadpool_limits(1)
+
+
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """For fitting. The matrices are small, and on a busy machine a pool is many times slower."""
-    import scipy.linalg  # noqa: F401  (A limit holds only for libraries that are loaded.)
+    """For fitting, which uses torch too."""
     import torch
 
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        with threadpool_limits(1):
+        with _one_pool():
             yield
     finally:
         torch.set_num_threads(threads)
 
 
-def _held_out(
-    table: Typology,
-    vectors: Matrix,
-    settings: ImputerSettings,
-    rows: Indices,
-    random: np.random.Generator,
-    advance: Callable[[int], None],
-) -> Iterator[tuple[Matrix, Indices]]:
-    """By feature, what the other languages say of these rows' values, and which value is right."""
-    others = np.setdiff1d(np.arange(len(table.lects)), rows)
-    evidence = Evidence.fit(table.select(others), vectors[others], settings, advance)
-    asked, counts = table.select(rows), evidence.counts
+def _size(examples: Sequence[_Example]) -> int:
+    return sum(len(right) for _, right in examples)
+
+
+def _examples(
+    evidence: Evidence, fold: Typology, vectors: Matrix, source: str, random: np.random.Generator
+) -> Iterator[_Example]:
+    """What the other languages say of a fold's values in one source, and which value is right."""
+    counts, features = evidence.counts, fold.sources[source]
+    marks = counts.one_hot(fold.values)
+    answerable = counts.by_feature(marks) > 0
+    if not len(having := np.flatnonzero(answerable[:, features].any(axis=1))):
+        return
+    asked = fold.select(having)
     asked = replace(asked, lects=tuple(_unplace(lect, random) for lect in asked.lects))
-    context = evidence.context(asked, vectors[rows])
-    marks = counts.one_hot(asked.values)
-    for feature, span in enumerate(counts.spans):
-        if len(having := np.flatnonzero(marks[:, span].any(axis=1))):
-            siblings = evidence.arrays["siblings"][feature]
-            masks = training_masks(counts.known, feature, siblings, len(having), random)
-            having = np.resize(having, len(masks))
-            shown = np.where(masks, asked.values[having], MISSING)
-            yield (
-                evidence.about(feature, context, having, shown),
-                marks[having, span].argmax(axis=1),
-            )
+    wanted = np.zeros(asked.values.shape, bool)
+    wanted[:, features] = True
+    context = evidence.witnesses.about(asked, wanted)
+    siblings = evidence.arrays["siblings"]
+    rows, hidden, scored = training_masks(
+        answerable[having], counts.known, features, siblings, random
+    )
+    for part in chunks(len(rows)):
+        own = having[rows[part]]
+        shown = np.where(hidden[part], MISSING, fold.values[own])
+        question = context.select(rows[part]), shown, vectors[own], scored[part]
+        for feature, cells, found in evidence.about(*question):
+            yield found, marks[own[cells], counts.spans[feature]].argmax(axis=1)
 
 
 def _unplace(lect: Lect, random: np.random.Generator) -> Lect:
     """A user's language may come with no descent or no place."""
     draw = random.random() / _UNPLACED
     if draw < 2:
-        lect = replace(lect, family="", subfamily="", genus="")
+        lect = replace(lect, family="", subfamily="", genus="", lineage=())
     if 1 <= draw < 3:
         lect = replace(lect, macroarea="", latitude=np.nan, longitude=np.nan)
     return lect

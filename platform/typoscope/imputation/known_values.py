@@ -1,4 +1,4 @@
-"""Put a user's values, by whatever names, in the places of WALS's."""
+"""Put a user's values, by whatever names, in the places of a data set's."""
 
 import logging
 import re
@@ -12,17 +12,19 @@ from typoscope.formats.storage import Location
 
 logger = logging.getLogger(__name__)
 
-_ID = re.compile(r"\d+[a-z]\b")
+_ID = re.compile(r"(\d+[a-z]|gb\d+)\b")
 _MISSPELT = 85  # A heading that is this much like a feature's name, in percent, is meant as it.
 
 
-def overlay(table: Typology, sources: Sequence[Sequence[str]], known: FeatureTable) -> None:
+def overlay(
+    table: Typology, sources: Sequence[Sequence[str]], known: FeatureTable, title: str
+) -> None:
     """Write into each row the values of its `sources`, which are lects of `known`."""
     by_lect = defaultdict[str, list[Cell]](list)
     for cell in known.cells:
         by_lect[cell.language].append(cell)
     listed = [(row, cell) for row, keys in enumerate(sources) for k in keys for cell in by_lect[k]]
-    columns = _columns([cell for _, cell in listed], table.features, known)
+    columns = _columns([cell for _, cell in listed], table.features, known, title)
     filled = [(row, cell) for row, cell in listed if cell.value not in DASHES]
     wanted = [(row, columns[c.feature], c) for row, c in filled if c.feature in columns]
     values = _values([(table.features[column], cell) for _, column, cell in wanted], known.file)
@@ -36,31 +38,33 @@ def overlay(table: Typology, sources: Sequence[Sequence[str]], known: FeatureTab
         row, column, number = places[cell]
         if (attested := table.values[row, column]) not in (MISSING, number):
             logger.warning(
-                "%s:%d: for %s, %s %r replaces WALS's %r.",
+                "%s:%d: for %s, %s %r replaces %s's %r.",
                 *(known.file, cell.line, table.lects[row].name, cell.feature, cell.value),
-                dict(table.features[column].values)[attested],
+                *(title, dict(table.features[column].values)[attested]),
             )
         table.values[row, column] = number
 
 
 def _columns(
-    cells: Sequence[Cell], features: Sequence[Feature], known: FeatureTable
+    cells: Sequence[Cell], features: Sequence[Feature], known: FeatureTable, title: str
 ) -> dict[str, int]:
     """The column of each feature that the cells name. A name may start with the ID and go on."""
     from rapidfuzz import fuzz, process
 
-    names = {key.casefold(): n for n, f in enumerate(features) for key in (f.id, f.name)}
+    names = {key.casefold(): n for n, f in enumerate(features) for key in (f.name, f.id)}
     columns, others = {}, {}
     for heading, cell in {cell.feature: cell for cell in reversed(cells)}.items():
         leading = _ID.match(name := heading.casefold())
-        if (column := names.get(leading[0] if leading else name)) is not None:
+        if (column := names.get(name, names.get(leading[0] if leading else name))) is not None:
             columns[heading] = column
             continue
         near = process.extractOne(name, list(names), scorer=fuzz.ratio, score_cutoff=_MISSPELT)
         meant = features[names[near[0]]] if near else None
-        hint = f"{meant.id} for {meant.name}" if meant else "81A"
+        hint = (
+            f"{meant.id} for {meant.name}" if meant else "81A" if "81a" in names else features[0].id
+        )
         others[heading] = TyposcopeError(
-            f"{known.file}:{cell.line}: WALS has no feature {heading!r}. Give its ID, such as "
+            f"{known.file}:{cell.line}: {title} has no feature {heading!r}. Give its ID, such as "
             f"{hint}, or leave it out."
         )
         # A wide table may describe its languages in any further columns.
@@ -69,7 +73,9 @@ def _columns(
     if others and not columns:
         raise next(iter(others.values()))
     if others:
-        logger.warning("%s: passed over, as no features of WALS: %s.", known.file, listing(others))
+        logger.warning(
+            "%s: passed over, as no features of %s: %s.", known.file, title, listing(others)
+        )
     return columns
 
 

@@ -1,4 +1,4 @@
-"""Find the language that a user means, in WALS or else in Glottolog."""
+"""Find the language that a user means, in a data set or else in Glottolog."""
 
 import re
 from collections import Counter, defaultdict
@@ -26,9 +26,12 @@ from typoscope.core.languages import (
 from typoscope.core.typology import MISSING, Lect, Typology
 from typoscope.datasets.download import fetch
 from typoscope.datasets.glottolog import Glottolog
+from typoscope.formats.cldf import read_structure
 from typoscope.formats.cldf_tables import CldfDataSet
 from typoscope.formats.feature_tables import WALS_ID, is_misfiled
 from typoscope.formats.storage import Address
+
+_OWN_ID = "id:"  # before the ID of an entry of any data set
 
 
 class AmbiguousLanguageError(TyposcopeError):
@@ -38,12 +41,21 @@ class AmbiguousLanguageError(TyposcopeError):
 
 
 class Lookup:
-    """What it finds has the ID of WALS's entry or Glottolog's, and the code that was asked for."""
+    """What it finds has the ID of the table's entry or Glottolog's, and the code asked for."""
 
-    def __init__(self, wals: Typology, data: "Address | None") -> None:
+    def __init__(
+        self,
+        table: Typology,
+        data: "Address | None",
+        title: str = "WALS",
+        glottolog: Glottolog | None = None,
+    ) -> None:
+        self.title, self._is_wals, self._data = title, title == "WALS", data
+        if glottolog:
+            self._glottolog = glottolog
         # Of several entries for a language, the fullest comes first.
-        order = np.argsort(-(wals.values != MISSING).sum(axis=1), kind="stable")
-        self._entries, self._data = [wals.lects[row] for row in order], data
+        order = np.argsort(-(table.values != MISSING).sum(axis=1), kind="stable")
+        self._entries = [table.lects[row] for row in order]
         self._by_id = {entry.id: entry for entry in self._entries}
         self._by_glottocode = {entry.glottocode: entry for entry in reversed(self._entries)}
         self._by_code = {entry.code: entry for entry in reversed(self._entries)}
@@ -55,11 +67,13 @@ class Lookup:
             self._by_name[plain_name(entry.name)].append(entry)
 
     def find(self, key: str) -> Lect | None:
-        """By code, tag, Glottocode, name or `wals:ID`. A bare code is never WALS's own."""
+        """By code, tag, Glottocode, name, `wals:ID` or `id:ID`. A bare code is always ISO's."""
         if not (key := key.strip()):
             raise TyposcopeError("The language's name is empty. Give its code or English name.")
         if key.startswith(WALS_ID):
-            return self._by_id.get(key.removeprefix(WALS_ID))
+            return self._of_wals(key.removeprefix(WALS_ID))
+        if key.startswith(_OWN_ID):
+            return self._by_id.get(key.removeprefix(_OWN_ID))
         if GLOTTOCODE.fullmatch(glottocode := key.lower()):
             found = self._by_glottocode.get(glottocode)
             return found or self._outside(self._glottolog.find(glottocode))
@@ -77,11 +91,11 @@ class Lookup:
     def identify(self, own: Lect) -> Lect | None:
         """A lect of a user's table, by the most exact of its names that is known."""
         entry = self._by_id.get(own.id)
-        if entry and is_misfiled(own, entry):
+        if entry and self._is_wals and is_misfiled(own, entry):
             return entry
         is_copy = entry and (entry.name, entry.glottocode) == (own.name, own.glottocode)
-        wals_id = WALS_ID + own.id if is_copy else own.id * own.id.startswith(WALS_ID)
-        keys = filter(None, (wals_id, own.glottocode, own.code, *own.covers, own.name))
+        own_id = _OWN_ID + own.id if is_copy else own.id * own.id.startswith(WALS_ID)
+        keys = filter(None, (own_id, own.glottocode, own.code, *own.covers, own.name))
         found = next(filter(None, map(self.find, keys)), None)
         if found and own.code:  # The table may say which of an entry's languages it means.
             with suppress(AmbiguousLanguageError):
@@ -95,8 +109,8 @@ class Lookup:
         return first.id == second.id and (first.code == second.code or own in codes)
 
     def remark(self, key: str, lect: Lect) -> str:
-        """Which of WALS's entries stands for the language, if the user may expect another."""
-        if key.startswith(WALS_ID):
+        """Which of the entries stands for the language, if the user may expect another."""
+        if key.startswith((WALS_ID, _OWN_ID)):
             return ""
         if (entry := self._by_id.get(lect.id)) is None:
             language = self._dialect_of(lect)
@@ -111,7 +125,9 @@ class Lookup:
         if plain_name(key) == plain_name(entry.name) or (is_code and is_exact):
             return ""
         taken, *others = self._choices(list(dict.fromkeys([entry, *twins])))
-        return f"{key} is taken as {taken}." + f" WALS also has {listing(others)}." * bool(others)
+        return f"{key} is taken as {taken}." + f" {self.title} also has {listing(others)}." * bool(
+            others
+        )
 
     def unknown(self, key: str) -> str:
         """That `find` has no such language, with what may be meant."""
@@ -175,8 +191,9 @@ class Lookup:
     @cached_property
     def _other_names(self) -> dict[str, set[str]]:
         """The IDs of the entries that have each further name."""
-        wals, keys = CldfDataSet(fetch("wals", data=self._data)), defaultdict[str, set[str]](set)
-        if wals.has("language_names"):
+        keys = defaultdict[str, set[str]](set)
+        wals = CldfDataSet(fetch("wals", data=self._data)) if self._is_wals else None
+        if wals and wals.has("language_names"):
             for name, entries in wals.table("language_names").rows("Name", "Language_ID"):
                 head, _, modifier = name.partition(", ")  # as in `Farsi, Western`
                 for spelling in (name, f"{modifier} {head}".strip()):
@@ -187,6 +204,17 @@ class Lookup:
     def _spellings(self) -> Spellings:
         lects = [*self._glottolog.lects.values(), *reversed(self._entries)]
         return Spellings((lect.name, self._key(lect)) for lect in lects)
+
+    def _of_wals(self, key: str) -> Lect | None:
+        """The language of the entry that has this ID in WALS."""
+        if self._is_wals:
+            return self._by_id.get(key)
+        entry = self._wals.get(key)
+        return entry and self._outside(self._glottolog.find(entry.glottocode or entry.code))
+
+    @cached_property
+    def _wals(self) -> dict[str, Lect]:
+        return {lect.id: lect for lect in read_structure(fetch("wals", data=self._data)).lects}
 
     def _lineage(self, lect: Lect) -> tuple[str, ...]:
         return self._glottolog.lineage(lect.glottocode)
@@ -206,7 +234,7 @@ class Lookup:
         return found and replace(found, code=code)
 
     def _outside(self, lect: Lect | None) -> Lect | None:
-        """WALS's entry for Glottolog's lect, or else the lect itself."""
+        """The table's entry for Glottolog's lect, or else the lect itself."""
         if lect is None:
             return None
         # Glottolog keeps no place or kin for a retired lect, so nothing could be said of it.
@@ -219,7 +247,9 @@ class Lookup:
         if lect.id not in self._by_id:
             return lect.code or lect.glottocode
         is_first = lect.code and self._by_code.get(lect.code, lect).id == lect.id
-        return lect.code if is_first else WALS_ID + lect.id
+        if is_first or (not self._is_wals and lect.id == lect.glottocode):
+            return lect.code if is_first else lect.id
+        return (WALS_ID if self._is_wals else _OWN_ID) + lect.id
 
     def _choices(self, lects: Sequence[Lect]) -> list[str]:
         return [
@@ -229,7 +259,7 @@ class Lookup:
         ]
 
     def placed(self, lect: Lect) -> Lect:
-        """Glottolog's language, in each of WALS's groups whose members' common clade holds it."""
+        """Glottolog's language, in each of the table's groups whose common clade holds it."""
         if lect.id in self._by_id or not lect.glottocode:
             return lect
         lineage, language = self._lineage, self._glottolog.language_of(lect)

@@ -14,12 +14,13 @@ from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.languages import plain_name
 from typoscope.core.typology import MISSING, Lect, Typology
 from typoscope.formats.feature_tables import FeatureTable
+from typoscope.imputation.descent import common_clade
 from typoscope.imputation.known_values import overlay
 from typoscope.imputation.lookup import AmbiguousLanguageError, Lookup
 
 logger = logging.getLogger(__name__)
 
-_NEW = "new-"  # starts the ID of a language that is in neither WALS nor Glottolog
+_NEW = "new-"  # starts the ID of a language that is in neither the data set nor Glottolog
 
 
 class Asked(NamedTuple):
@@ -29,9 +30,9 @@ class Asked(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    table: Typology  # WALS's values, and over them the user's
-    attested: NDArray[np.int16]  # [languages, features], WALS's values alone
-    entries: Sequence[str]  # the ID of each row's entry in WALS, or empty
+    table: Typology  # the data set's values, and over them the user's
+    attested: NDArray[np.int16]  # [languages, features], the data set's values alone
+    entries: Sequence[str]  # the ID of each row's entry in the data set, or empty
     asked: Sequence[Asked]  # in the command, or else in the table
 
     @property
@@ -53,7 +54,7 @@ class _Subject(NamedTuple):
 
 
 def gather(
-    wals: Typology,
+    database: Typology,
     lookup: Lookup,
     languages: Sequence[str],
     known: FeatureTable | None,
@@ -61,7 +62,7 @@ def gather(
     described: bool,
     everything: bool,
 ) -> Request:
-    """The named languages, or else those in `known` and, if `everything`, all of WALS.
+    """The named languages, or else those in `known` and, if `everything`, the whole database.
 
     A name that nobody knows is a new language if `known` has it, or if it is `described` otherwise.
     """
@@ -84,24 +85,24 @@ def gather(
             f"{known.file} has values for {listing(lect.name for lect in own.values())}, and none "
             f"for {listing(languages)}. Name the language as the file does."
         )
-    whole = wals.lects if everything and not languages else ()
+    whole = database.lects if everything and not languages else ()
     subjects, row_of = _rows([subject for _, subject in asked], whole)
-    in_wals = {lect.id: row for row, lect in enumerate(wals.lects)}
-    attested = np.full((len(subjects), len(wals.features)), MISSING, np.int16)
+    entry_rows = {lect.id: row for row, lect in enumerate(database.lects)}
+    attested = np.full((len(subjects), len(database.features)), MISSING, np.int16)
     entries, lects = [], []
     for row, (key, (lect, sources, _)) in enumerate(subjects.items()):
-        entries.append(lect.id * (lect.id in in_wals))
-        if lect.id in in_wals:
-            attested[row] = wals.values[in_wals[lect.id]]
+        entries.append(lect.id * (lect.id in entry_rows))
+        if lect.id in entry_rows:
+            attested[row] = database.values[entry_rows[lect.id]]
         elif lect.id.startswith(_NEW):
             logger.warning("%s It is taken as a new language.", lookup.unknown(lect.name))
         lect = lookup.placed(lect)
         for source in sources:
-            lect = _described(lect, own[source], wals)
+            lect = _described(lect, own[source], database, lookup.title)
         lects.append(replace(lect, id=key))
-    table = Typology(tuple(lects), wals.features, attested.copy())
+    table = Typology(tuple(lects), database.features, attested.copy())
     if known:
-        overlay(table, [subject.sources for subject in subjects.values()], known)
+        overlay(table, [subject.sources for subject in subjects.values()], known, lookup.title)
     rows = [Asked(key, row_of[subject.identity]) for key, subject in asked]
     return Request(table, attested, entries, rows)
 
@@ -177,20 +178,21 @@ def _rows(
     return subjects, {identity: places[key] for identity, key in keys.items()}
 
 
-def _described(lect: Lect, own: Lect, wals: Typology) -> Lect:
+def _described(lect: Lect, own: Lect, database: Typology, title: str) -> Lect:
     """What the user's table says of a language comes first."""
     if not math.isnan(own.latitude + own.longitude):
         lect = replace(lect, latitude=own.latitude, longitude=own.longitude)
     if not (own.genus or own.family):
         return lect
     for name in filter(None, (own.genus, own.family)):
-        for kin in wals.lects:
-            if name.casefold() == kin.genus.casefold():
-                return replace(lect, family=kin.family, subfamily=kin.subfamily, genus=kin.genus)
-        if kin_of := next(
-            (entry for entry in wals.lects if entry.family.casefold() == name.casefold()), None
-        ):
-            same = lect.family == kin_of.family
-            return lect if same else replace(lect, family=kin_of.family, subfamily="", genus="")
-    logger.warning("WALS has no group %r, so that tells nothing.", own.genus or own.family)
+        if kin := [entry for entry in database.lects if entry.genus.casefold() == name.casefold()]:
+            lineage = lect.lineage if lect.genus == kin[0].genus else common_clade(kin)
+            groups = {level: getattr(kin[0], level) for level in ("family", "subfamily", "genus")}
+            return replace(lect, **groups, lineage=lineage)
+        if kin := [entry for entry in database.lects if entry.family.casefold() == name.casefold()]:
+            if lect.family == kin[0].family:
+                return lect
+            lineage = common_clade(kin)[:1]
+            return replace(lect, family=kin[0].family, subfamily="", genus="", lineage=lineage)
+    logger.warning("%s has no group %r, so that tells nothing.", title, own.genus or own.family)
     return lect if lect.family else replace(lect, family=own.family, genus=own.genus)

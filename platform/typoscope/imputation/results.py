@@ -9,17 +9,16 @@ COLUMNS = (
     "language", "iso639_3", "glottocode", "wals_code", "feature", "name", "value", "status",
     "probability", "conditional",
 )  # fmt: skip
-_STATUSES = {"WALS": "attested", "user": "given"}
 
 
 @dataclass(frozen=True)
 class AttestedValue:
-    """A value that WALS or the user gives."""
+    """A value that the data set or the user gives."""
 
     name: str  # the feature's
     value: str
-    source: str  # WALS or user
-    replaces: str | None = None  # WALS's value, if the user gave another
+    source: str  # WALS, Grambank, the path of another data set, or user
+    replaces: str | None = None  # the data set's value, if the user gave another
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,13 @@ class Imputation(Result):
     language: str
     iso639_3: str  # of the language that was asked for, whose entry may stand for others too
     glottocode: str
-    wals_id: str  # empty if WALS does not have the language
+    wals_id: str  # empty if WALS does not have the language, or another data set is completed
     family: str
     genus: str
     attested: dict[str, AttestedValue] = field(default_factory=dict)  # by feature
     predicted: dict[str, PredictedValue] = field(default_factory=dict)
     requested: str = ""  # the code or name as it was given
+    informed_by: list[str] = field(default_factory=list)  # the data sets behind the predictions
 
     def records(self) -> list[Record]:
         names = self.language, self.iso639_3, self.glottocode, self.wals_id
@@ -54,7 +54,7 @@ class Imputation(Result):
             standing = (
                 ("predicted", found.probability)
                 if isinstance(found, PredictedValue)
-                else (_STATUSES[found.source], None)
+                else ("given" if found.source == "user" else "attested", None)
             )
             cells = *names, feature, found.name, found.value, *standing, is_conditional(feature)
             records.append(dict(zip(COLUMNS, cells, strict=True), requested=self.requested))

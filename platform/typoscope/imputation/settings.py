@@ -6,7 +6,7 @@ from typoscope.core.settings import Settings
 
 
 class ImputerSettings(Settings):
-    """The first four weigh kinds of similarity between two languages, against noise of 1."""
+    """The first four say how far each kind of evidence is trusted, and 0 leaves it out."""
 
     features: NonNegativeFloat = 0.6
     kinship: NonNegativeFloat = 0.4

@@ -1,4 +1,4 @@
-"""A small network that weighs the evidence for each value. One serves every feature.
+"""A small network that weighs the evidence for each value. One serves a source's features.
 
 It is trained by likelihood on held-out languages, which is what calibrates it.
 """
@@ -9,28 +9,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.imputation.kernels import Matrix
+from typoscope.imputation.counts import Matrix
 from typoscope.imputation.settings import ImputerSettings
 
-_BATCH, _RATE, _DECAY = 256, 0.02, 0.15
+_BATCH, _RATE, _DECAY = 256, 0.02, 0.06
 _EPOCH = 30_000  # the most examples in an epoch
 
 
 def stack(weights: Mapping[str, Matrix], evidence: Matrix) -> NDArray[np.float64]:
-    """[languages, values, kinds] to the values' probabilities."""
-    languages, values, kinds = evidence.shape
-    if "direct" in weights:
-        scores = _scores(weights, evidence.reshape(-1, kinds)).reshape(languages, values)
-    else:
-        scores = evidence[..., 0]
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
-    return odds / odds.sum(axis=1, keepdims=True)
+    """[kinds, values, languages] to the values' probabilities [languages, values]."""
+    kinds, *shape = evidence.shape
+    flat = evidence.reshape(kinds, -1)
+    scores = (_scores(weights, flat) if weights else flat[0]).reshape(shape)
+    odds = np.exp(scores - scores.max(axis=0), dtype=np.float64)
+    return (odds / odds.sum(axis=0)).T
 
 
 def fit_stacker(
     examples: Sequence[tuple[Matrix, NDArray[np.int64]]], settings: ImputerSettings
 ) -> dict[str, Matrix]:
-    """From evidence [languages, values, kinds] and right values [languages], by feature.
+    """From evidence [kinds, values, languages] and right values [languages], by feature.
 
     Untrained, it takes the first kind of evidence as log odds.
     """
@@ -41,13 +39,13 @@ def fit_stacker(
     if not examples:
         return {}
     evidence, answers = zip(*examples, strict=True)
-    kinds, random = evidence[0].shape[-1], np.random.default_rng(0)
-    rows = torch.from_numpy(np.concatenate([found.reshape(-1, kinds) for found in evidence]))
-    widths = np.concatenate([np.full(len(found), found.shape[1]) for found in evidence])
+    kinds, random = len(evidence[0]), np.random.default_rng(0)
+    rows = torch.from_numpy(np.concatenate([found.T.reshape(-1, kinds) for found in evidence]))
+    widths = np.concatenate([np.full(found.shape[2], found.shape[1]) for found in evidence])
     starts, right = np.cumsum(widths) - widths, np.concatenate(answers)
     weights = {
-        "in": torch.tensor(random.normal(0, kinds**-0.5, (kinds, settings.hidden))).float(),
-        "bias": torch.zeros(settings.hidden),
+        "in": torch.tensor(random.normal(0, kinds**-0.5, (settings.hidden, kinds))).float(),
+        "bias": torch.zeros(settings.hidden, 1),
         "out": torch.zeros(settings.hidden),
         "direct": torch.eye(kinds)[0].clone(),
     }
@@ -65,7 +63,7 @@ def fit_stacker(
         optimizer.param_groups[0]["lr"] = _RATE * rate_factor((step + 0.5) / len(batches))
         cell, value = np.nonzero(np.arange(widths[batch].max()) < widths[batch, None])
         table = torch.full((len(batch), int(widths[batch].max())), -torch.inf)
-        table[cell, value] = _scores(weights, rows[starts[batch][cell] + value])
+        table[cell, value] = _scores(weights, rows[starts[batch][cell] + value].T)
         optimizer.zero_grad()
         torch.nn.functional.cross_entropy(table, torch.from_numpy(right[batch])).backward()
         optimizer.step()
@@ -73,6 +71,7 @@ def fit_stacker(
 
 
 def _scores(weights: Mapping[str, Any], evidence: Any) -> Any:
-    """[rows, kinds] to [rows], for NumPy's arrays and torch's tensors alike."""
-    hidden = (evidence @ weights["in"] + weights["bias"]).clip(0)
-    return hidden @ weights["out"] + evidence @ weights["direct"]
+    """[kinds, rows] to [rows], for NumPy's arrays and torch's tensors alike."""
+    hidden = weights["in"] @ evidence
+    hidden += weights["bias"]
+    return weights["out"] @ hidden.clip(0) + weights["direct"] @ evidence

@@ -9,7 +9,7 @@ from typoscope.reporting.tables import Row, Table
 
 def imputed_tables(result: Imputation) -> list[Table]:
     about = ", ".join(filter(None, (result.iso639_3, result.genus, result.family)))
-    title, columns = result.language + f" ({about})" * bool(about), ("WALS", "feature", "value")
+    title, columns = result.language + f" ({about})" * bool(about), ("ID", "feature", "value")
     attested = [(key, _short(v.name), v.value, _source(v)) for key, v in result.attested.items()]
     tables = [Table(f"{title}: attested", (*columns, "source"), attested)]
     notes = {
@@ -39,7 +39,7 @@ def imputed_records(results: Sequence[Imputation]) -> Table:
 
 
 def _source(attested: AttestedValue) -> str:
-    return attested.source + f" (WALS: {attested.replaces})" * bool(attested.replaces)
+    return attested.source + f" (replaces {attested.replaces})" * bool(attested.replaces)
 
 
 def _short(name: str) -> str:

@@ -1,15 +1,13 @@
 """Score an imputer on held-out languages, with some of each language's values hidden."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from typoscope.core.typology import MISSING, Typology
-from typoscope.datasets.wals import chapters, siblings
-from typoscope.imputation.baselines import kernel_ridge, most_frequent
-from typoscope.imputation.counts import Indices, Mask
+from typoscope.imputation.baselines import BASELINES
+from typoscope.imputation.gaps import Gap, Protocol, family_of, held_out
 from typoscope.imputation.imputer import Imputer, one_thread
 from typoscope.imputation.settings import ImputerSettings
 
@@ -18,37 +16,15 @@ _LEAST_LIKELIHOOD = 1e-4  # for a value that training never showed
 
 
 def held_out_guesses(
-    table: Typology, settings: ImputerSettings, fold: int, folds: int, seed: int, *, task: bool
+    table: Typology, settings: ImputerSettings, protocol: Protocol, fold: int, seed: int
 ) -> pd.DataFrame:
-    """A row for each hidden value of a fold, with its shape of `gap`, the guess and the baselines.
-
-    A fold is of languages, whose gaps are shaped like real ones. For the shared `task` it is of
-    genera, which hide scattered values, and the imputer also learns from what they still show.
-    """
-    random = np.random.default_rng(seed)
-    numbers = np.unique(fold_units(table, task=task), return_inverse=True)[1]
-    held_out = (random.permutation(numbers.max() + 1) % folds)[numbers] == fold
-    asked = table.select(np.flatnonzero(held_out))
-    if task:
-        # Each language hides its own share, from 5% to 95%.
-        shares = random.uniform(0.05, 0.95, (len(numbers), 1))
-        hidden = (random.random(table.values.shape) < shares) & held_out[:, None]
-        training = replace(table, values=np.where(hidden, MISSING, table.values))
-        gaps = [("scattered", np.arange(len(asked.lects)), hidden[held_out], hidden[held_out])]
-    else:
-        training = table.select(np.flatnonzero(~held_out))
-        gaps = list(_real_gaps(training, asked, np.random.default_rng([seed, fold])))
-    imputer = Imputer.fit(training, settings)
-    with one_thread():
-        tables = [
-            _beside_truth(imputer, asked.select(rows), hidden, scored).assign(gap=name)
-            for name, rows, hidden, scored in gaps
-        ]
-    return pd.concat(tables, ignore_index=True)
-
-
-def fold_units(table: Typology, *, task: bool) -> list[str]:
-    return [(lect.genus or lect.id) if task else lect.id for lect in table.lects]
+    """A row for each hidden value of a fold, with its shape of `gap`, the guess and baselines."""
+    tables = dict[str, pd.DataFrame]()
+    for training, gaps in held_out(table, protocol, fold, seed):
+        imputer = Imputer.fit(training, settings, targets=[protocol.source])
+        with one_thread():
+            tables |= {gap.shape: _beside_truth(imputer, gap, protocol) for gap in gaps}
+    return pd.concat([tables[key].assign(gap=key) for key in protocol.shapes], ignore_index=True)
 
 
 def main_gap(guesses: pd.DataFrame) -> pd.DataFrame:
@@ -70,14 +46,15 @@ def scores(guesses: pd.DataFrame) -> dict[str, float]:
     """Of the guesses for one shape of gap."""
     bands, features = reliability(guesses), by_feature(guesses)
     errors = (bands["probability"] - bands["right"]).abs()
-    families = guesses.groupby("family")[["correct", "ridge"]].mean().mean()
+    baselines = [name for name in guesses.columns if name in BASELINES]
+    families = guesses.groupby("family")[["correct", *baselines]].mean().mean()
     return {
         "validation_loss": float(-np.log(guesses["likelihood"].clip(_LEAST_LIKELIHOOD)).mean()),
         "validation_accuracy": float(guesses["correct"].mean()),
-        "validation_ridge": float(guesses["ridge"].mean()),
-        "validation_baseline": float(guesses["baseline"].mean()),
+        "mean_probability": float(guesses["probability"].mean()),
+        **{f"validation_{name}": float(guesses[name].mean()) for name in baselines},
         "family_accuracy": float(families["correct"]),
-        "family_ridge": float(families["ridge"]),
+        **{f"family_{name}": float(families[name]) for name in baselines},
         "calibration_error": float(np.average(errors, weights=bands["values"])),
         "feature_calibration_error": float(
             (features["probability"] - features["right"]).abs().mean()
@@ -95,47 +72,47 @@ def _calibration(guesses: pd.DataFrame, keys: pd.Series) -> pd.DataFrame:
     )
 
 
-def _real_gaps(
-    training: Typology, asked: Typology, random: np.random.Generator
-) -> Iterator[tuple[str, Indices, Mask, Mask]]:
-    """Each shape's name, rows of `asked` with repeats, and those rows' hidden and scored cells."""
-    known, chapter = asked.values != MISSING, chapters(asked.features)
-    shapes = {
-        "sibling chapters": siblings(asked.features),
-        "one chapter": chapter[:, None] == chapter,
+def _beside_truth(imputer: Imputer, gap: Gap, protocol: Protocol) -> pd.DataFrame:
+    whole, features = gap.asked, gap.asked.sources[protocol.source]
+    asked = replace(whole, values=np.where(gap.hidden, MISSING, whole.values))
+    scored, wanted = gap.scored & (whole.values != MISSING), np.zeros_like(gap.hidden)
+    # All that is hidden is guessed, so that the imputer cannot tell which values were attested.
+    wanted[:, features] = gap.hidden[:, features]
+    table, shown = (_alone(part, protocol.source) for part in (imputer.table, asked))
+    table = table.select(np.flatnonzero((table.values != MISSING).any(axis=1)))
+    baselines = {
+        name: BASELINES[name](table, shown, scored[:, features])
+        for name in (*protocol.baselines, "baseline")
     }
-    for name, hides in shapes.items():
-        # Each language is asked once for each group in which it has a value.
-        groups, group_of = np.unique(hides, axis=0, return_inverse=True)
-        members = group_of == np.arange(len(groups))[:, None]
-        rows, group = np.nonzero(known @ members.T)
-        yield name, rows, groups[group], members[group]
-    lacking = training.values[random.integers(len(training.lects), size=len(known))] == MISSING
-    yield "borrowed", np.arange(len(known)), lacking, lacking
-
-
-def _beside_truth(imputer: Imputer, whole: Typology, hidden: Mask, scored: Mask) -> pd.DataFrame:
-    asked = replace(whole, values=np.where(hidden, MISSING, whole.values))
-    scored = scored & (whole.values != MISSING)
-    frequent, ridge = (
-        most_frequent(imputer.table, scored),
-        kernel_ridge(imputer.table, asked, scored),
+    lects = pd.DataFrame(
+        [
+            (lect.id.removeprefix(f"{protocol.source}:"), lect.genus, family_of(lect))
+            for lect in shown.lects
+        ],
+        columns=["language", "genus", "family"],
     )
     tables = [pd.DataFrame()]
-    # All that is hidden is guessed, so that the imputer cannot tell which values were attested.
-    for guesses in imputer.answer(asked, hidden):
-        cells = guesses.rows, guesses.feature
-        right, lects = whole.values[cells], [asked.lects[row] for row in guesses.rows]
+    for guesses in imputer.answer(asked, wanted):
+        kept, feature = scored[guesses.rows, guesses.feature], guesses.feature
+        rows, probabilities = guesses.rows[kept], guesses.probabilities[kept]
+        right = whole.values[rows, feature]
         columns = {
-            "language": [lect.id for lect in lects],
-            "genus": [lect.genus for lect in lects],
-            "family": [lect.family or lect.id for lect in lects],
-            "feature": asked.features[guesses.feature].id,
-            "probability": guesses.probabilities.max(axis=1),
-            "correct": guesses.best == right,
-            "ridge": ridge[cells] == right,
-            "baseline": frequent[cells] == right,
-            "likelihood": (guesses.probabilities * (guesses.numbers == right[:, None])).sum(axis=1),
+            "feature": asked.features[feature].id,
+            "probability": probabilities.max(axis=1),
+            "correct": guesses.best[kept] == right,
+            **{
+                name: said[rows, feature - features.start] == right
+                for name, said in baselines.items()
+            },
+            "likelihood": (probabilities * (guesses.numbers == right[:, None])).sum(axis=1),
         }
-        tables.append(pd.DataFrame(columns)[scored[cells]])
+        tables += [lects.iloc[rows].assign(**columns)] * bool(len(rows))
     return pd.concat(tables, ignore_index=True)
+
+
+def _alone(table: Typology, source: str) -> Typology:
+    """What a baseline sees: one source, and for WALS its own families and genera."""
+    lects, features = table.lects, table.sources[source]
+    if source == "wals":
+        lects = tuple(replace(lect, lineage=()) for lect in lects)
+    return Typology(lects, table.features[features], table.values[:, features])

@@ -7,6 +7,7 @@ import pandas as pd
 from typoscope.core.typology import Typology
 from typoscope.formats.frames import read_frame
 from typoscope.formats.storage import Location
+from typoscope.imputation.gaps import Protocol
 from typoscope.imputation.settings import ImputerSettings
 from typoscope.imputation.validation import held_out_guesses, validation_metrics
 
@@ -16,16 +17,18 @@ class Candidate:
     model: ImputerSettings
     seed: int
     folder: Location
-    steps: int
-    shared_task: bool
+    protocol: Protocol
     independent_steps = True
+
+    @property
+    def steps(self) -> int:
+        return self.protocol.folds
 
     def is_done(self, step: int) -> bool:
         return self._file(step).exists()
 
     def run(self, inputs: Typology, step: int) -> None:
-        split = step, self.steps, self.seed
-        guesses = held_out_guesses(inputs, self.model, *split, task=self.shared_task)
+        guesses = held_out_guesses(inputs, self.model, self.protocol, step, self.seed)
         self._file(step).write(guesses.to_parquet())
 
     def loss(self, steps: int) -> float:

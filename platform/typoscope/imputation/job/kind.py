@@ -2,6 +2,7 @@
 
 import re
 
+from typoscope.formats.model_files import CARD
 from typoscope.imputation.job.schema import ImputationJob
 from typoscope.jobs.kinds import MODEL, Kind, ResultFile
 
@@ -10,5 +11,11 @@ _SUBMISSION = re.compile(rb"wals_code\tname\tlatitude\tlongitude\tgenus\tfamily\
 KIND = Kind(
     ImputationJob,
     "typoscope.imputation.job.launch:launch_imputation",
-    [*MODEL, ResultFile("submission.tab", _SUBMISSION.match)],
+    [
+        *MODEL,
+        ResultFile("submission.tab", _SUBMISSION.match),
+        ResultFile(
+            f"model/{CARD}", lambda content: content.startswith(b"# Model card: "), "release"
+        ),
+    ],
 )

@@ -10,18 +10,23 @@ from typoscope.core.settings import fingerprint
 from typoscope.core.typology import Typology
 from typoscope.core.versions import source_digest
 from typoscope.datasets.download import locate
+from typoscope.datasets.language_data import DATABASES
 from typoscope.datasets.sigtyp import Entry, as_typology, read_entries, submission_text
 from typoscope.formats.cldf import read_structure
-from typoscope.formats.storage import Location
-from typoscope.imputation.cache import save_imputer
+from typoscope.formats.cldf_tables import is_cldf
+from typoscope.formats.model_files import CARD
+from typoscope.formats.storage import Address, Location
+from typoscope.imputation.cache import databases_of, save_imputer
+from typoscope.imputation.gaps import Protocol, fold_units
 from typoscope.imputation.imputer import Imputer
 from typoscope.imputation.job.cross_validation import Candidate
 from typoscope.imputation.job.findings import ImputationFindings
-from typoscope.imputation.job.report import report_sections, summary_table
+from typoscope.imputation.job.report import model_card, report_sections, summary_table
 from typoscope.imputation.job.schema import ImputationJob
 from typoscope.imputation.settings import ImputerSettings
 from typoscope.imputation.shared_task import fill_blanks, score_submission
-from typoscope.imputation.validation import fold_units, validation_metrics
+from typoscope.imputation.sources import OWN, own_source, read_sources
+from typoscope.imputation.validation import validation_metrics
 from typoscope.jobs.launch import JobResults, Launch, Outcome
 from typoscope.jobs.trials import Objective, Trial
 from typoscope.runtime.tracking import Run
@@ -34,14 +39,17 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> JobResults[Imputati
     task = folder / "data"
     is_task = (task / "test_blinded.csv").exists()
     entries = read_entries(task / "train.csv") | read_entries(task / "dev.csv") if is_task else {}
-    table = as_typology(entries) if is_task else read_structure(folder)
+    source, table = ("", as_typology(entries)) if is_task else _read(job, folder, launch.data)
     blinded = read_entries(task / "test_blinded.csv") if is_task else {}
-    if (count := len(set(fold_units(table, task=is_task)))) < job.folds:
-        units = "genera" if is_task else "languages"
+    shapes = ("scattered",) if is_task else tuple(dict.fromkeys(job.gaps))
+    protocol = Protocol(source, shapes, job.folds, job.languages, job.baselines)
+    by_genus = "scattered" in shapes
+    if (count := len(set(fold_units(table, by_genus=by_genus)))) < job.folds:
+        units = "genera" if by_genus else "languages"
         raise TyposcopeError(f"{folder} has {count} {units}, too few for {job.folds} folds.")
 
     def work(run: Run) -> Outcome[ImputationFindings]:
-        trials, best, by_seed = _search(job, launch, run, table, task=is_task)
+        trials, best, by_seed = _search(job, launch, run, table, protocol)
         answers = None
         if is_task:
             with launch.tracker.run("final", "final", parent=run) as final:
@@ -49,6 +57,11 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> JobResults[Imputati
                 # The answers are read only now, and only to score.
                 answers = score_submission(submitted, blinded, read_entries(task / "test_gold.csv"))
         findings = ImputationFindings(best.model_dump(mode="json"), trials, by_seed, answers)
+        if job.release and not is_task:
+            with launch.tracker.run("final", "final", parent=run) as final:
+                card = model_card(job, findings, list(table.sources))
+                (launch.folder / "model" / CARD).write(card.encode())
+                _keep(final, launch.folder, Imputer.fit(table, best, None, databases_of(table)))
         return Outcome(findings, [summary_table(findings)], report_sections(findings))
 
     tests = [task / "test_blinded.csv", task / "test_gold.csv"] if is_task else []
@@ -57,15 +70,26 @@ def launch_imputation(job: ImputationJob, launch: Launch) -> JobResults[Imputati
     return launch.record(versions, work)
 
 
+def _read(job: ImputationJob, folder: Location, data: "Address | None") -> tuple[str, Typology]:
+    """The name of the source to impute, and the table that holds it."""
+    if job.impute in DATABASES:
+        return job.impute, read_sources({job.impute, *job.informed_by}, data).joined
+    table = read_structure(folder) if is_cldf(folder) else None
+    # One that is laid out like WALS has its own genera, and needs no other data.
+    if table and all(lect.genus for lect in table.lects):
+        return "", table
+    return OWN, own_source(folder, data).joined
+
+
 def _search(
-    job: ImputationJob, launch: Launch, parent: Run, table: Typology, *, task: bool
+    job: ImputationJob, launch: Launch, parent: Run, table: Typology, protocol: Protocol
 ) -> tuple[pd.DataFrame, ImputerSettings, dict[int, pd.DataFrame]]:
     """A row for each trial, the best first; its settings; and their guesses with each seed."""
-    shared, rows = (job.folds, task, table.digest(), source_digest()), {}
+    shared, rows = (repr(protocol), table.digest(), source_digest()), {}
 
     def plan(model: ImputerSettings, seed: int = job.seed) -> Candidate:
         folder = launch.workspace / "trials" / fingerprint(model, seed, shared)
-        return Candidate(model, seed, folder, job.folds, task)
+        return Candidate(model, seed, folder, protocol)
 
     def record(name: str, candidate: Candidate, folds: int) -> None:
         settings, complete = candidate.model.model_dump(), folds == job.folds
@@ -104,9 +128,14 @@ def _submit(
     imputer = Imputer.fit(as_typology({**training, **blinded}), settings)
     submitted = fill_blanks(imputer, blinded)
     (folder / SUBMISSION).write(text := submission_text(submitted).encode())
+    if not run.finished:
+        run.log_file(SUBMISSION, text)
+    _keep(run, folder, imputer)
+    return submitted
+
+
+def _keep(run: Run, folder: Location, imputer: Imputer) -> None:
     save_imputer(imputer, folder / "model")
     if not run.finished:
-        run.log_final(settings.model_dump())
-        run.log_file(SUBMISSION, text)
+        run.log_final(imputer.settings.model_dump())
         run.log_folder(folder / "model", "model")
-    return submitted
