@@ -1,5 +1,6 @@
 """Syntax, morphology and phonology: the probability of each value of WALS and Grambank."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -18,6 +19,7 @@ AREAS = {
 }
 # These chapters of WALS only cross the values of others, as in "VO and Prepositions".
 _DERIVED = (3, 25, 95, 96, 97, 144)
+_SEPARATORS = re.compile(r'[\s,;|"]+')  # A dimension's name is one cell in any table.
 
 
 def grammar_estimates(databases: Sequence[FeatureValues], areas: Collection[str]) -> Estimates:
@@ -32,7 +34,7 @@ def grammar_estimates(databases: Sequence[FeatureValues], areas: Collection[str]
     columns = wanted[owners]
     means = np.hstack([database.probabilities for database in databases])[:, columns]
     dimensions = [
-        Dimension(f"{feature.id}={value}", feature.name, value)
+        Dimension(f"{feature.id}={_SEPARATORS.sub('_', value)}", feature.name, value)
         for owner, number in zip(owners[columns].tolist(), numbers[columns].tolist(), strict=True)
         for feature in [features[owner]]
         for value in [dict(feature.values)[number]]

@@ -21,7 +21,7 @@ DEFAULT_KINDS: tuple[Kind, ...] = ("syntax", "morphology", "phonology")
 
 def kinds_of(kind: str | Iterable[str]) -> tuple[Kind, ...]:
     """Several may be joined by `+`, as in lang2vec."""
-    given = [kind] if isinstance(kind, str) else kind
+    given = kind if isinstance(kind, Iterable) and not isinstance(kind, str) else [kind]
     names = dict.fromkeys(name.strip() for joined in given for name in str(joined).split("+"))
     if not names:
         raise TyposcopeError(f"Give a kind. Choose from {listing(get_args(Kind))}.")

@@ -103,26 +103,26 @@ class Finder:
 
     def _find(self, key: str) -> tuple[Lect, str]:
         """With a note, if it may not be the lect that the user expects."""
-        code = spelt_code(key) or ""
-        if lect := self._current.get(key.lower() if len(key) > 3 else "") or self._current.get(
-            code
-        ):
+        if len(key) > 3 and (lect := self._current.get(key.lower())):
             return lect, ""
-        meant = language_code(key)
-        if not (lect := self.coded(meant) if code or varieties(meant) else None):
-            lect = self._named(key)
-        is_plain = key.casefold() == lect.name.casefold() or meant == lect.code
-        dialect = self.glottolog.dialect_of(lect)
-        note = f"{key} as {lect.name} ({lect.code or lect.glottocode})" * (not is_plain)
-        return lect, f"{key} as a dialect of {dialect}" if dialect else note
+        code = language_code(key)
+        lect = self.coded(code) if spelt_code(key) or varieties(code) else None
+        lect = lect or self._named(key)
+        if language := self.glottolog.dialect_of(lect):
+            return lect, f"{key} as a dialect of {language}"
+        # In capitals it may be meant as an abbreviation: ASL is the code of Asilulu.
+        is_plain = (code == lect.code and not key.isupper()) or key.lower() == lect.name.lower()
+        return lect, "" if is_plain else f"{key} as {lect.name} ({lect.code or lect.glottocode})"
 
     def _named(self, key: str) -> Lect:
         if (entry := self._lookup.find(key)) is None:
             raise TyposcopeError(f"{self._lookup.unknown(key)} Give a code or an English name.")
-        lects = [self.coded(entry.code), self._current.get(entry.glottocode)]
-        found = filter(None, reversed(lects) if key.startswith(WALS_ID) else lects)
+        own = self._current.get(entry.glottocode)  # which may be a dialect of the one with its code
+        if own and (key.startswith(WALS_ID) or own in self.glottolog.named(key)):
+            return own
         # A few languages of WALS or ISO 639 are none of Glottolog's.
-        return next(found, replace(entry, glottocode=entry.glottocode or WALS_ID + entry.id))
+        unlisted = replace(entry, glottocode=entry.glottocode or WALS_ID + entry.id)
+        return self.coded(entry.code) or own or unlisted
 
     @cached_property
     def _lookup(self) -> Lookup:
