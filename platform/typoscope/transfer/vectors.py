@@ -30,12 +30,14 @@ def vectors(
     kinds = kinds_of(kind)
     finder = Finder(Glottolog(fetch("glottolog", data=data)), data)
     keys, lects = asked_for(languages, all_languages, finder)
-    parts = list(map(Sources(lects, finder, data).estimates, kinds))
+    # Computed twice, a repeated language could differ from itself in the last digit.
+    _, firsts, rows = np.unique([lect.id for lect in lects], return_index=True, return_inverse=True)
+    parts = list(map(Sources([lects[n] for n in firsts], finder, data).estimates, kinds))
     return FeatureVectors(
         languages=keys,
-        values=np.hstack([part.means for part in parts]),
+        values=np.hstack([part.means for part in parts])[rows],
         kinds=kinds,
         lects=tuple(map(Identity.of, lects)),
         dimensions=tuple(dimension for part in parts for dimension in part.dimensions),
-        status=np.hstack([part.status[:, part.owners] for part in parts]),
+        status=np.hstack([part.status[:, part.owners] for part in parts])[rows],
     )
