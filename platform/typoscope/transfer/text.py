@@ -23,7 +23,7 @@ RELATIONS = {
     "acl": "a relative or other adnominal clause", "compound": "the modifier in a compound",
 }  # fmt: skip
 
-_KIN, _NOISE = 0.1, 0.05  # beside a weight of 1 for the same word order
+_KIN, _NOISE = 0.3, 0.2  # beside a weight of 1 for the same word order
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ def similarity(word_order: Estimates, family: Matrix, count: int) -> Matrix:
     pairs = Pairs(word_order)
     norms = np.linalg.norm(np.hstack([pairs.means, pairs.deviations]), axis=1).clip(1e-9)
     agreement = (pairs.means[:count] / norms[:count, None]) @ (pairs.means.T / norms)
-    kernel = (agreement + _KIN * (1 - family)) / (1 + _KIN)
+    kernel = (agreement**3 + _KIN * (1 - family)) / (1 + _KIN)
     np.fill_diagonal(kernel, 1)
     return kernel
 
