@@ -14,13 +14,13 @@ from typoscope.transfer.estimates import Estimates, Matrix, Status
 Block = tuple[slice, slice]  # of rows and columns
 Measure = Callable[["Pairs", Block, Matrix], Matrix]
 
-_SHARED_ERROR = 0.5
+_SHARED_ERROR = 0.64  # fitted, like the fourth power, to the errors for hidden languages
 _ROWS = 256  # at a time, which bounds memory
 
 
 def error_correlation(family: Matrix) -> Matrix:
     """From distances by family. Close kin differ from their predictions in the same way."""
-    return np.where(family == 0, np.float32(1), _SHARED_ERROR * (1 - family))
+    return np.where(family == 0, np.float32(1), _SHARED_ERROR * np.square(np.square(1 - family)))
 
 
 class Pairs:
