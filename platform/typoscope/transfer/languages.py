@@ -126,4 +126,5 @@ class Finder:
 
     @cached_property
     def _lookup(self) -> Lookup:
-        return Lookup(read_structure(fetch("wals", data=self._data)), self._data)
+        wals = read_structure(fetch("wals", data=self._data))
+        return Lookup(wals, self._data, glottolog=self.glottolog)

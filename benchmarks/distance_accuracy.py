@@ -2,28 +2,36 @@
 
 Isolates and whole small clades are deleted from copies of both, since undescribed languages tend
 to be kin. The imputer is fitted again to what is left.
+
+    python benchmarks/distance_accuracy.py [LangRank's dep.csv]
 """
 
 import csv
 import shutil
+import sys
 import tempfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 from scipy.stats import spearmanr
 
 from measuring import data_set, print_row
-from typoscope import fetch
+from typoscope import distances, fetch
 from typoscope.core.typology import MISSING
 from typoscope.datasets.families import is_development
 from typoscope.datasets.glottolog import Glottolog
+from typoscope.directionality.models import SHIPPED
 from typoscope.formats.cldf import read_structure
+from typoscope.prediction.atlas import table as atlas
 from typoscope.transfer.estimates import Estimates, Status
 from typoscope.transfer.kinds import DEFAULT_KINDS, Sources
 from typoscope.transfer.languages import Finder
 from typoscope.transfer.metric import Pairs, error_correlation
+from typoscope.transfer.text import Measured
 
 WELL_DESCRIBED = 170  # values
 LARGEST_CLADE, OF_CLADES, OF_LANGUAGES = 30, 0.06, 0.2  # and the shares that are hidden
@@ -79,9 +87,26 @@ def likeliest(found: Estimates) -> Estimates:
     return replace(found, means=means, variances=0 * found.variances)
 
 
-def main() -> None:
-    glottolog = Glottolog(fetch("glottolog"))
-    finder, gone = Finder(glottolog, None), hidden_languages(glottolog)
+def score_text(finder: Finder) -> None:
+    """A quarter of the atlas's languages lose their texts, which the imputer also reads."""
+    measured, language_of = Measured.from_atlas(finder), finder.glottolog.language_of
+    gone = sorted({language_of(lect).id for lect in measured.lects})[::4]
+    whole = atlas.read_table(SHIPPED / "atlas.parquet")
+    owners = map(finder.coded, whole["iso639_3"].to_pylist())
+    rest = whole.filter([bool(lect) and language_of(lect).id not in gone for lect in owners])
+    lects = [x for x in measured.lects if x.id in gone and not is_development(x.family)]
+    with patch.object(atlas, "read_table", return_value=rest):
+        found, others = Sources(lects, finder, None).estimates("text"), Measured.from_atlas(finder)
+    assert (found.status == Status.PREDICTED).all()
+    true = measured.of(lects, language_of)
+    guesses = found.means, np.nanmean(others.values, axis=0)
+    ours, baseline = (np.nanmean(abs(guess - true)) for guess in guesses)
+    print(f"text: {len(lects)} languages, error {ours:.3f}, and {baseline:.3f} for the mean")
+
+
+def score_grammar(finder: Finder) -> None:
+    glottolog = finder.glottolog
+    gone = hidden_languages(glottolog)
     with tempfile.TemporaryDirectory() as folder:
         counts = copy_without(gone, glottolog, Path(folder))
         lects = [lect for lect in glottolog.languages() if counts[lect.id] >= WELL_DESCRIBED]
@@ -113,5 +138,19 @@ def main() -> None:
             print_row(kind, method, pairs.sum(), *(f"{x:.3f}" for x in figures), share)
 
 
+def score_transfer(table: str) -> None:
+    """LangRank's table has a parser's accuracy and URIEL's distance, by source and target."""
+    pairs = pd.read_csv(table).rename(columns={"Target lang": "target", "Transfer lang": "source"})
+    found = distances({*pairs.target, *pairs.source}, kind="syntax").to_frame()
+    pairs["ours"] = [found.at[pair] for pair in zip(pairs.target, pairs.source, strict=True)]
+    for name in ("ours", "SYNTACTIC"):
+        ranks = [spearmanr(own[name], -own.Accuracy)[0] for _, own in pairs.groupby("target")]
+        print(f"{name}: Spearman {np.mean(ranks):.2f} with the error, over {len(ranks)} targets")
+
+
 if __name__ == "__main__":
-    main()
+    finder = Finder(Glottolog(fetch("glottolog")), None)
+    score_grammar(finder)
+    score_text(finder)
+    if sys.argv[1:]:
+        score_transfer(sys.argv[1])
