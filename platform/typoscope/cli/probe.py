@@ -19,9 +19,16 @@ def probe(
         typer.Option(help="Of WALS or Grambank."),
     ] = "all",
     protocol: Annotated[
-        Literal["strict", "family", "random"],
-        typer.Option(help="Train on other macroareas and families, on other families, or on any."),
+        Literal["strict", "family", "one-family", "random"],
+        typer.Option(
+            help="Train on other macroareas and families, on other families, on all families but "
+            "one, or on any languages."
+        ),
     ] = "strict",
+    family: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The one family to hold out. [default: each in turn]"),
+    ] = None,
     classifier: Annotated[
         str,
         typer.Option(
@@ -53,6 +60,7 @@ def probe(
         *vectors,
         area=area,
         protocol=protocol,
+        family=family,
         classifier=classifier,
         features=features,
         seeds=seeds,

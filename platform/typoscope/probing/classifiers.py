@@ -60,10 +60,15 @@ class Logistic(ClassifierSettings):
         def predict(train: Rows, values: Values, weights: NDArray[Any], test: Rows) -> Values:
             if (values == values[0]).all():
                 return np.full(len(test), values[0])
+            # A dimension that is constant in training, as most one-hot ones are, gets no weight.
+            varied = np.ptp(known := inputs[train], axis=0) > 0
+            varied[0] = True
             # Checking the arguments would take longer than most of these small fits.
             with config_context(assume_finite=True, skip_parameter_validation=True):
-                model = LogisticRegression(C=_C, max_iter=1000).fit(inputs[train], values, weights)
-                return model.predict(inputs[test])
+                model = LogisticRegression(C=_C, max_iter=1000).fit(
+                    known[:, varied], values, weights
+                )
+                return model.predict(inputs[test][:, varied])
 
         return predict
 

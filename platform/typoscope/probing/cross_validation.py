@@ -1,8 +1,8 @@
 """Predict each typological feature from language vectors."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from typoscope.core.vectors import LanguageVectors
 from typoscope.datasets.wals import AREAS, Area
 from typoscope.probing.classifiers import Predict, Values, classifier_named
 from typoscope.probing.folds import Protocol, Rows, family_weights, shuffled_by_family, splits
+from typoscope.probing.kinship import kinship_vectors
 from typoscope.probing.scores import Metric, ProbeScores, System
 
 
@@ -37,7 +38,9 @@ class Probe:
         protocol: Protocol = "strict",
         seeds: Sequence[int] = (0, 1, 2),
         classifier: object = "1nn",
+        held_out: Collection[str] | None = None,
     ) -> None:
+        """Under the protocol `one-family`, `held_out` limits the families that are tested."""
         self.classifier = classifier_named(classifier)
         row_of = {code: row for row, code in enumerate(typology.languages)}
         matches = typology.match(languages)
@@ -48,42 +51,57 @@ class Probe:
         self.typology = typology.select([row_of[code] for code in matches.values()])
         self.families = np.unique(self.typology.families, return_inverse=True)[1]
         macroareas = np.array([lect.macroarea for lect in self.typology.lects], np.str_)
+        tested = np.array([held_out is None or f in held_out for f in self.typology.families], bool)
+        shuffled = protocol in ("family", "random")  # The other protocols' folds hold no chance.
         self.folds: list[Fold] = []
         for column, feature in enumerate(typology.features):
             if area != "all" and feature.area not in AREAS[area]:
                 continue
             known = np.flatnonzero(self.typology.values[:, column] != MISSING)
-            for seed in seeds[:1] if self.strict else seeds:  # Strict folds hold no chance.
+            for seed in seeds if shuffled else seeds[:1]:
                 found = splits(protocol, self.families[known], macroareas[known], seed)
+                found = [(train, test) for train, test in found if tested[known[test]].all()]
                 weights = self._test_weights([known[test] for _, test in found])
                 self.folds += [
                     Fold(column, seed, known[train], known[test], weights[known[test]])
                     for train, test in found
                 ]
 
-    def score(self, vectors: LanguageVectors, classifier: object = None) -> ProbeScores:
+    def score(
+        self, vectors: LanguageVectors, classifier: object = None, *, control: bool = True
+    ) -> ProbeScores:
         """Beside the most frequent value in training and, if strict, a probe of shuffled labels.
 
         A `classifier`, in any form that `classifier_named` takes, replaces the probe's own.
+        Without `control`, the labels are not shuffled, which spares most of the time.
         """
         chosen = self.classifier if classifier is None else classifier_named(classifier)
         predict = chosen.over(vectors.select(self.languages).values)
         # Small fits are slower on several threads, and may have more classes than sklearn likes.
         with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=UserWarning):
-            columns = zip(*(self._answer(fold, predict) for fold in self.folds), strict=True)
+            answered = (self._answer(fold, predict, control=control) for fold in self.folds)
+            columns = zip(*answered, strict=True)
             truth, *systems = (np.concatenate(column, axis=-1) for column in columns)
         sizes = [len(fold.test) for fold in self.folds]
         rows = np.concatenate([fold.test for fold in self.folds])
+        features = np.repeat([fold.feature for fold in self.folds], sizes)
         questions = {
-            "feature": np.repeat([fold.feature for fold in self.folds], sizes),
+            "feature": features,
             "seed": np.repeat([fold.seed for fold in self.folds], sizes),
             "language": rows,
             "family": pd.Categorical(self.typology.families)[rows],
             "weight": np.concatenate([fold.weights for fold in self.folds]),
             "truth": truth,
+            # The same for any vectors, so that their tallies line up whatever they answer.
+            "classes": self.typology.values.max(axis=0)[features] + 1,
         }
         answers = dict(zip(("accuracy", "baseline", "control"), systems, strict=False))
         return ProbeScores(self.typology.features, pd.DataFrame(questions), answers)
+
+    def kinship_scores(self, classifier: object = None) -> ProbeScores:
+        """Of vectors that know only each language's family, genus and place."""
+        vectors = replace(kinship_vectors(self.typology), languages=self.languages)
+        return self.score(vectors, classifier, control=False)
 
     def _test_weights(self, tests: Sequence[Rows]) -> np.ndarray:
         """[languages] If strict, each family counts alike; otherwise each fold does."""
@@ -94,7 +112,7 @@ class Probe:
             weights[weights > 0] = family_weights(self.families[weights > 0])
         return weights / (weights.sum() or 1)
 
-    def _answer(self, fold: Fold, predict: Predict) -> list[Values]:
+    def _answer(self, fold: Fold, predict: Predict, *, control: bool) -> list[Values]:
         """The truth [test], then each system's answers [repeats, test]."""
         column, families = self.typology.values[:, fold.feature], self.families[fold.train]
         values = column[fold.train]
@@ -105,7 +123,7 @@ class Probe:
             predict(fold.train, values, weights, fold.test)[None],
             usual,
         ]
-        if self.strict:
+        if self.strict and control:
             shuffles = (
                 shuffled_by_family(values, families, [seed, fold.feature, fold.test[0]])
                 for seed in self.seeds

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Protocol = Literal["strict", "family", "random"]
+Protocol = Literal["strict", "family", "one-family", "random"]
 Rows = NDArray[np.int64]
 
 FOLDS, MIN_LANGUAGES, MIN_FAMILIES = 3, 6, 3
@@ -23,6 +23,9 @@ def splits(
         found = list(_across_macroareas(families, macroareas))
         tested = len({family for _, test in found for family in families[test]})
         return found if tested >= max(MIN_STRICT_FAMILIES, len(set(families)) / 2) else []
+    if protocol == "one-family":
+        inside = families == np.unique(families)[:, None]
+        return [(np.flatnonzero(~members), np.flatnonzero(members)) for members in inside]
 
     from sklearn.model_selection import GroupKFold, KFold
 

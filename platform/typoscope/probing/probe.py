@@ -1,11 +1,13 @@
 """Which typological features language vectors encode."""
 
+import difflib
 import logging
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from typoscope.core.errors import TyposcopeError, listing, require_choice
-from typoscope.core.languages import Spellings, candidates
+from typoscope.core.languages import Spellings, candidates, plain_name
 from typoscope.core.typology import Typology
 from typoscope.core.vectors import LanguageVectors
 from typoscope.datasets.language_data import DATABASES, database_named, load_features, load_vectors
@@ -16,8 +18,9 @@ from typoscope.formats.vectors.objects import VectorObject, names_languages
 from typoscope.probing.classifiers import classifier_named
 from typoscope.probing.cross_validation import Probe
 from typoscope.probing.folds import MIN_FAMILIES, MIN_LANGUAGES, MIN_STRICT_FAMILIES, Protocol
+from typoscope.probing.kinship import KINSHIP
 from typoscope.probing.results import FamilyResult, FeatureResult, ProbeResult
-from typoscope.probing.scores import Difference, Metric, ProbeScores, System, interval
+from typoscope.probing.scores import Difference, Metric, ProbeScores, System, Tally, interval
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +32,7 @@ def probe(
     *others: "Address | VectorObject",
     area: Area = "all",
     protocol: Protocol = "strict",
+    family: str | None = None,
     classifier: object = "1nn",
     features: "Address | FeatureObject | None" = None,
     languages: Iterable[str] | None = None,
@@ -44,7 +48,9 @@ def probe(
         *others: More sets to compare with the first. All are probed on the languages they share.
         area: The features to predict: `phonology`, `morphology`, `word-order` or `all`.
         protocol: Train on other families and macroareas (`strict`), on other families (`family`),
-            or on any other languages (`random`).
+            on all families but one (`one-family`), or on any other languages (`random`).
+        family: Under `one-family`, the family to hold out, such as `Austronesian`. By default,
+            each is held out in turn.
         classifier: `1nn`, `logistic`, a scikit-learn estimator, or one that is named as
             `my_probe.py:Forest` or `sklearn.svm:LinearSVC`.
         features: What to predict in place of WALS: `grambank`, a CLDF data set, a table, a data
@@ -57,6 +63,10 @@ def probe(
     require_choice("area", area, Area)
     require_choice("protocol", protocol, Protocol)
     classifier = classifier_named(classifier)
+    if family is not None and protocol != "one-family":
+        raise TyposcopeError(
+            f"The protocol {protocol} cannot hold out {family} alone. Add --protocol one-family."
+        )
     if seeds < 1:
         raise TyposcopeError(f"seeds cannot be {seeds}. Give at least 1.")
     database = database_named(features)
@@ -67,7 +77,7 @@ def probe(
     sets = _load((vectors, *others), languages, typology, data)
     for name, loaded in sets.items():
         _report_matches(name, loaded, typology, source)
-    first, *rest = compare(sets, typology, area, protocol, classifier, range(seeds))
+    first, *rest = compare(sets, typology, area, protocol, classifier, range(seeds), family)
     if first.languages < MIN_LANGUAGES:
         raise TyposcopeError(
             f"{listing(sets)}: {first.languages} languages match {source}, and a feature needs "
@@ -104,23 +114,27 @@ def compare(
     protocol: Protocol,
     classifier: object,
     seeds: Sequence[int],
+    family: str | None = None,
 ) -> list[ProbeResult]:
-    matches = {name: typology.match(vectors.languages) for name, vectors in sets.items()}
-    common = sorted(set.intersection(*(set(matched.values()) for matched in matches.values())))
-    folds = Probe(typology, common, area=area, protocol=protocol, seeds=seeds)
+    shared = on_shared_languages(sets, typology)
+    common = next(iter(shared.values())).languages
+    held_out = None if family is None else [_family_named(family, typology, common)]
+    folds = Probe(typology, common, area=area, protocol=protocol, seeds=seeds, held_out=held_out)
     metric = folds.metric
     settings: dict[str, str | int] = {"area": area, "protocol": protocol, "metric": metric}
     settings |= {"classifier": str(classifier_named(classifier)), "seeds": len(seeds)}
+    settings |= {"family": held_out[0]} if held_out else {}
     results, tallies = [], {}
+    kinship = folds.kinship_scores(classifier).tally() if folds.folds else None
     for name, vectors in sets.items():
-        unmatched = [code for code in vectors.languages if code not in matches[name]]
+        matches = typology.match(vectors.languages)
+        unmatched = [code for code in vectors.languages if code not in matches]
         results.append(result := ProbeResult(name, settings, len(common), unmatched))
-        if not folds.folds:
+        if kinship is None:
             result.not_estimable = _why_not(folds)
             continue
-        renamed = replace(vectors.select(matches[name]), languages=tuple(matches[name].values()))
-        scores = folds.score(renamed, classifier)
-        _fill(result, scores, metric, folds.reference)
+        scores = folds.score(shared[name], classifier)
+        _fill(result, scores, kinship, metric, folds.reference)
         tallies[name] = scores.tally()
     for result in results if tallies else ():
         for name in (other for other in tallies if other != result.vectors):
@@ -130,7 +144,34 @@ def compare(
     return results
 
 
-def _fill(result: ProbeResult, scores: ProbeScores, metric: Metric, reference: System) -> None:
+def on_shared_languages(
+    sets: Mapping[str, LanguageVectors], typology: Typology
+) -> dict[str, LanguageVectors]:
+    """Each set's vectors for the typology's languages that all of them have, under its codes."""
+    matches = {name: typology.match(vectors.languages) for name, vectors in sets.items()}
+    common = sorted(set.intersection(*(set(matched.values()) for matched in matches.values())))
+    return {
+        name: replace(sets[name].select(matched), languages=tuple(matched.values())).select(common)
+        for name, matched in matches.items()
+    }
+
+
+def _family_named(name: str, typology: Typology, languages: Sequence[str]) -> str:
+    family_of = dict(zip(typology.languages, typology.families, strict=True))
+    sizes = Counter(family_of[code] for code in languages)
+    for family in sizes:
+        if plain_name(family) == plain_name(name):
+            return family
+    largest = [family for family, _ in sizes.most_common()]
+    raise TyposcopeError(
+        f"None of the {len(languages)} languages is of the family {name!r}. Choose from "
+        f"{listing(difflib.get_close_matches(name, largest) or largest)}."
+    )
+
+
+def _fill(
+    result: ProbeResult, scores: ProbeScores, kinship: Tally, metric: Metric, reference: System
+) -> None:
     systems: list[System] = ["accuracy", "baseline", "control"]
     own, *_ = tallies = [scores.tally(system) for system in systems[: len(scores.answers)]]
     accuracies, f1s = ([float(t.mean(m)) for t in tallies] + [None] for m in ("accuracy", "f1"))
@@ -138,9 +179,14 @@ def _fill(result: ProbeResult, scores: ProbeScores, metric: Metric, reference: S
     result.f1, result.f1_baseline, result.f1_control = f1s[:3]
     result.low, result.high = interval(own.resampled(metric))
     result.against[reference] = Difference.between(own, tallies[systems.index(reference)], metric)
+    result.kinship_and_place = float(kinship.mean(metric))
+    result.against[KINSHIP] = Difference.between(own, kinship, metric)
     columns = (tally.by_feature("f1").tolist() for tally in tallies)
     rows = zip(scores.by_feature().itertuples(name=None), *columns, strict=True)
-    result.features = [FeatureResult(*row, *f1) for row, *f1 in rows]
+    result.features = [
+        replace(FeatureResult(*row, *f1), kinship_and_place=control)
+        for (row, *f1), control in zip(rows, kinship.by_feature(metric).tolist(), strict=True)
+    ]
     result.families = [FamilyResult(*row) for row in scores.families.itertuples(name=None)]
 
 
@@ -153,7 +199,7 @@ def _why_not(folds: Probe) -> str:
     counts = f"{len(lects)} languages of {len(families)} families in {len(macroareas)} macroareas"
     need = f"{MIN_LANGUAGES} languages of {MIN_FAMILIES} families"
     if not folds.strict:
-        return f"There are {counts}, and no feature is known for {need}."
+        return f"There are {counts}, and no feature to be tested is known for {need}."
     return (
         f"There are {counts}. A feature needs {need} to train on outside a tested family's "
         f"macroarea, for half of the families and at least {MIN_STRICT_FAMILIES}. Try the protocol "

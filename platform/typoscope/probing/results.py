@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from typoscope.core.results import Record, Result
+from typoscope.probing.kinship import KINSHIP
 from typoscope.probing.scores import Difference
 
 
@@ -19,6 +20,7 @@ class FeatureResult:
     f1: float
     f1_baseline: float
     f1_control: float | None = None
+    kinship_and_place: float | None = None  # that control's score, in the protocol's metric
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ class ProbeResult(Result):
     f1_control: float | None = None
     low: float | None = None  # a 95% interval for the protocol's metric
     high: float | None = None
-    # The baseline or, if strict, the control; and the other sets of vectors
+    # In that metric, the score of vectors that know only family, genus and place
+    kinship_and_place: float | None = None
+    # The baseline or, if strict, the control; `kinship_and_place`; and the other sets of vectors
     against: dict[str, Difference] = field(default_factory=dict)
     features: list[FeatureResult] = field(default_factory=list)
     families: list[FamilyResult] = field(default_factory=list)
@@ -71,6 +75,7 @@ class ProbeResult(Result):
         return (
             f"{self.vectors}: {metric} {getattr(self, metric):.3f}, "
             f"{self.against[reference].gain:+.3f} on its {reference}, "
+            f"{self.against[KINSHIP].gain:+.3f} on kinship and place, "
             f"{len(self.features)} features of {self.languages} languages"
             + f", compared with {len(self.others)} more"
             * bool(self.others)

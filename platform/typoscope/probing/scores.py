@@ -1,6 +1,7 @@
 """A probe's answers, and the scores and intervals that follow from them.
 
-Languages of a family are not independent, so the family is the unit that is resampled.
+Languages of a family are not independent, so the family is the unit that is resampled. Only
+where one family is tested alone are its languages resampled.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -74,23 +75,26 @@ def interval(resampled: NDArray[np.float64]) -> tuple[float, float]:
 @dataclass(frozen=True, eq=False)
 class ProbeScores:
     known_features: Sequence[Feature]
-    questions: pd.DataFrame  # feature, seed, language, family, weight, truth
+    questions: pd.DataFrame  # feature, seed, language, family, weight, truth, classes
     answers: Mapping[str, NDArray[np.integer]]  # by System, [repeats, questions]
 
     def within(self, families: Collection[str]) -> Self:
         """The answers about these families' languages."""
-        kept = self.questions["family"].isin(families).to_numpy()
+        return self.where(self.questions["family"].isin(families).to_numpy())
+
+    def where(self, kept: NDArray[np.bool_]) -> Self:
+        """The answers to these [questions]."""
         answers = {system: said[:, kept] for system, said in self.answers.items()}
         return replace(self, questions=self.questions[kept], answers=answers)
 
     def tally(self, system: System = "accuracy") -> Tally:
         asked, answers = self.questions, self.answers[system]
+        unit = "family" if asked["family"].nunique() > 1 else "language"
         features, families, seeds = (
-            pd.factorize(asked[key], sort=True)[0] for key in ("feature", "family", "seed")
+            pd.factorize(asked[key], sort=True)[0] for key in ("feature", unit, "seed")
         )
         truth, widths = asked["truth"].to_numpy(), np.ones(features.max() + 1, np.int64)
-        for labels in (truth[None], *self.answers.values()):
-            np.maximum.at(widths, features, labels.max(axis=0) + 1)
+        widths[features] = asked["classes"]
         firsts, shape = (
             np.cumsum(widths) - widths,
             (seeds.max() + 1, families.max() + 1, widths.sum()),

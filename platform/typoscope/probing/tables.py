@@ -1,5 +1,6 @@
 """The results of probing some sets of vectors, as people read them."""
 
+from typoscope.probing.kinship import KINSHIP
 from typoscope.probing.results import ProbeResult
 from typoscope.probing.scores import Difference
 from typoscope.reporting.tables import Row, Table
@@ -19,19 +20,27 @@ def probe_tables(first: ProbeResult) -> list[Table]:
     by_feature: list[Row] = [
         (
             *(feature.feature, feature.name[:60], feature.languages, getattr(feature, baseline)),
+            feature.kinship_and_place,
             *(getattr(result.features[row], score) for result in results),
         )
         for row, feature in enumerate(first.features)
     ]
     scores = ["accuracy", "baseline", *(["f1", "f1_baseline", "f1_control"] if strict else [])]
     means = [
-        (result.vectors, *(getattr(result, name) for name in scores), _interval(result))
+        (
+            *(result.vectors, *(getattr(result, name) for name in scores)),
+            *(_interval(result), result.kinship_and_place),
+        )
         for result in results
     ]
     title = "Mean over {} features of {} languages: {classifier}, {protocol}".format(
         len(by_feature), first.languages, **first.settings
     )
-    note = "baseline: the most frequent value." + strict * (
+    family = first.settings.get("family")
+    note = (
+        f"baseline: the most frequent value. {KINSHIP}: the {score} of the same probe on vectors "
+        "that know only family, genus and location."
+    ) + strict * (
         " control: the same probe with shuffled labels.\n"
         "Each family counts once, and is predicted from other families and macroareas."
     )
@@ -42,13 +51,20 @@ def probe_tables(first: ProbeResult) -> list[Table]:
         if other not in names[:number]
     ]
     return [
-        Table("By feature", ("feature", "name", "languages", baseline, *names), by_feature),
-        Table(title, ("vectors", *scores, f"95% for {score}"), means, note),
+        Table(
+            "By feature", ("feature", "name", "languages", baseline, KINSHIP, *names), by_feature
+        ),
+        Table(
+            f"{title} ({family})" if family else title,
+            ("vectors", *scores, f"95% for {score}", KINSHIP),
+            means,
+            note,
+        ),
         Table(
             f"Differences in {score}",
             ("vectors", "against", "gain", "95%", "p"),
             differences,
-            "Intervals and paired tests resample whole families.",
+            f"Intervals and paired tests resample {'languages' if family else 'whole families'}.",
         ),
     ]
 
