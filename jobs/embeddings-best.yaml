@@ -1,9 +1,18 @@
 description: >
-  Language vectors for phonology, morphology and word order, learnt from word lists, paradigms, text
-  and tags with no WALS value, family or location, and then probed for WALS's features.
+  Language vectors for phonology, morphology and word order, learnt from word lists and parallel
+  text with no typological label, family or location, and then probed for WALS and Grambank.
 areas:
   phonology: {dimensions: 32}
-  morphology: {}
+from_text:
+  morphology:
+    task: marking
+    dimensions: 32
+    model:
+      network: {kind: bilinear}
+      training: {iterations: 10, batch_size: 1024, learning_rate: 0.05, weight_decay: 0.0001}
   word_order:
-    folds: 4
-    model: {kind: labeller, languages: 30000}
+    task: reordering
+    dimensions: 12
+    model:
+      network: {kind: bilinear}
+      training: {iterations: 10, batch_size: 1024, learning_rate: 0.05, weight_decay: 0.0001}

@@ -14,7 +14,6 @@ _ON_RAY = (
     "directionality/test_featurize.py",
     "plugins/test_own_model.py::test_an_edit_retrains",
     # With those, a job of each kind:
-    "embeddings/test_profiles.py",
     "imputation/test_imputer.py::test_the_shared_tasks_answers_are_only_scored",
     "runtime/test_registry.py::test_an_embedding_job",
 )

@@ -1,20 +1,27 @@
-import csv
-import random
+import json
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from language_world import CODES, write_labels, write_texts
 from typoscope import export, run
-from typoscope.datasets.artificial import LANGUAGES, write_artificial_treebanks
 from typoscope.embeddings.profiles.factors import factors
 from typoscope.embeddings.profiles.morphology import paradigm_profile
 from typoscope.embeddings.profiles.sounds import lexical_similarity, split_sounds
 from typoscope.formats.vectors.files import read_vectors
 
-CODES = LANGUAGES[:8]
 AREAS = ("phonology", "morphology", "word-order")
 SMALL = "{kind: labeller, languages: 64, tag_units: 8, word_units: 8, variants: {words: 200}}"
+SHORT = "{iterations: 2, batch_size: 64, learning_rate: 0.05}"
+METHODS = {
+    "from-text": [
+        "from_text.morphology.task={kind: marking, corpora: [sib-200]}",
+        "from_text.word_order.task={kind: reordering, corpora: [sib-200]}",
+        *(f"from_text.{area}.model.training={SHORT}" for area in ("morphology", "word_order")),
+    ],
+    "supervised": [f"areas.word_order={{folds: 2, model: {SMALL}}}"],
+}
 
 
 def test_asjp_modifiers_belong_to_their_sounds():
@@ -43,91 +50,85 @@ def test_a_paradigms_profile_tells_prefixes_from_suffixes():
     assert (suffixing - prefixing)[4:][(suffixing != prefixing)[4:]].tolist() == [-1, 1, -1]
 
 
-def write_table(file, rows):
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with file.open("w", newline="") as stream:
-        csv.writer(stream, delimiter="," if file.suffix == ".csv" else "\t").writerows(rows)
-
-
-def write_sources(folder):
-    draw = random.Random(0)
-
-    def word():
-        return "".join(
-            draw.choice("ptkmsl") + draw.choice("aiu") for _ in range(draw.randint(1, 3))
-        )
-
-    write_artificial_treebanks(folder / "ud-2", names=CODES, sentences=30)
-    write_table(folder / "asjp/languages.csv", [("ID", "ISO639P3code"), *((c, c) for c in CODES)])
-    forms = [(code, concept, word()) for code in CODES for concept in range(20)]
-    write_table(folder / "asjp/forms.csv", [("Language_ID", "Parameter_ID", "Form"), *forms])
-    for code in CODES:
-        rows = [(word(), word(), draw.choice(["N;GEN", "V;PST", "N;ACC"])) for _ in range(9)]
-        for name in (
-            "all/task1/{}-train-high",
-            "all/task1/{}-dev",
-            "answers/task1/{}-uncovered-test",
-        ):
-            write_table(folder / "sigmorphon2017" / name.format(code), rows)
-        write_table(folder / f"udhr/{code}.txt", [[word() for _ in range(30)]])
-    write_table(folder / "vectors/other.vec", [(code, draw.random()) for code in CODES])
-
-
-def write_wals(folder, seed):
-    draw, areas = random.Random(seed), ["Phonology", "Morphology", "Word Order"]
-    languages = [(c, c, f"f{(n + seed) % 4}", f"m{n % 2}") for n, c in enumerate(CODES)]
-    tables = {
-        "languages": [("ID", "ISO639P3code", "Family", "Macroarea"), *languages],
-        "areas": [("ID", "Name"), *enumerate(areas)],
-        "chapters": [("ID", "Area_ID"), *((n, n) for n in range(3))],
-        "parameters": [("ID", "Chapter_ID"), *((f"{n}A", n) for n in range(3))],
-        "values": [("Language_ID", "Parameter_ID", "Value")]
-        + [(code, f"{n}A", draw.randint(1, 2)) for code in CODES for n in range(3)],
-    }
-    for name, rows in tables.items():
-        write_table(folder / f"wals/{name}.csv", rows)
+def launched(folder, method, *, labels=0, edit=None, workers=0):
+    """With data and a workspace of its own, so that nothing stored is used again."""
+    write_texts(folder)
+    write_labels(folder, labels)
+    if edit:
+        edit(folder)
+    settings = [*METHODS[method], "seeds=1"]
+    places = {"workspace": folder, "data": folder, "out": folder / "out"}
+    return run("embeddings-best", overrides=settings, workers=workers, **places)
 
 
 @pytest.fixture(scope="module")
-def launch(cluster, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("profiles")
-    write_sources(folder)
-    settings = [f"areas.word_order={{folds: 2, model: {SMALL}}}", "seeds=1"]
-
-    def launched(name, wals_seed=0):
-        write_wals(folder, wals_seed)
-        places = {"workspace": folder, "data": folder, "out": folder / name}
-        return run("embeddings-best", overrides=settings, **places)
-
-    return folder, launched, launched("first")
+def first(tmp_path_factory):
+    return {method: launched(tmp_path_factory.mktemp(method), method) for method in METHODS}
 
 
-def test_the_job_writes_probes_and_records_three_sets_of_vectors(launch):
-    folder, _, results = launch
+@pytest.mark.parametrize("method", METHODS)
+def test_the_job_writes_probes_and_records_three_sets_of_vectors(first, method):
+    results = first[method]
     for area in AREAS:
-        written = read_vectors(folder / f"first/{area}.vec")
+        written = read_vectors(results.folder / f"{area}.vec")
         assert written.languages == CODES
-        np.testing.assert_array_equal(export(area, workspace=folder).values, written.values)
+        np.testing.assert_array_equal(
+            export(area, workspace=results.workspace).values, written.values
+        )
         assert -1 <= results.metrics[f"{area}/gain/logistic/family"] <= 1
-    assert {row["vectors"] for row in results.document["comparison"]} == {"ours", "other"}
-    assert "not estimable" in (folder / "first/report.html").read_text()
+    compared = {row["vectors"] for row in results.document["comparison"]}
+    assert compared == {"ours", "other", "kinship_and_place", "oracle"}
+    assert results.document["supervised"] == (method == "supervised")
+    assert ("are supervised" in (results.folder / "report.html").read().decode()) == (
+        method == "supervised"
+    )
 
 
-def test_other_wals_values_and_families_change_no_vector(launch):
-    folder, launched, results = launch
-    assert launched("second", wals_seed=1).metrics != results.metrics
+def test_tasks_leave_snapshots_and_their_vectors_predict_unseen_families(first):
+    results = first["from-text"]
+    start, end = (export("word-order", step=n, workspace=results.workspace) for n in (0, 2))
+    assert (start.values != end.values).all()
+    for area in AREAS[1:]:
+        assert (
+            results.metrics[f"{area}/task_accuracy"]
+            > results.metrics[f"{area}/task_accuracy_shuffled"]
+        )
+    for database in ("", "grambank/"):
+        assert results.metrics[f"word-order/{database}score/1nn/family"] == 1
+
+
+def test_margins_are_differences_on_the_same_answers(first):
+    gains = pd.DataFrame(json.loads((first["from-text"].folder / "results.json").read())["gains"])
+    np.testing.assert_allclose(gains["gain"], gains["score"] - gains["rival_score"], atol=1e-9)
+    trial = "area == 'word-order' and database == 'WALS' and protocol == 'family' and shared"
+    sizes = gains.query(trial).groupby("half")["languages"].unique().map(np.ndarray.item)
+    assert sizes["development split"] + sizes["test split"] == sizes["all"] == len(CODES) - 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_other_values_families_and_locations_change_no_vector(first, method, tmp_path):
+    second = launched(tmp_path, method, labels=1)
+    assert second.metrics != first[method].metrics
     for name in (f"{area}.vec" for area in AREAS):
-        assert (folder / "second" / name).read_text() == (folder / "first" / name).read_text()
+        assert (second.folder / name).read() == (first[method].folder / name).read()
 
 
-def test_a_languages_own_trees_do_not_reach_its_word_order_vector(launch):
-    folder, launched, _ = launch
-    file = next((folder / "ud-2").glob(f"{CODES[0]}*"))
-    file.write_text(file.read_text().replace("\tobj\t", "\tnsubj\t"))
-    launched("third")
+def test_a_languages_own_trees_do_not_reach_its_supervised_vector(first, tmp_path):
+    def relabel(folder):
+        file = next((folder / "ud-2").glob(f"{CODES[0]}*"))
+        file.write_text(file.read_text().replace("\tobj\t", "\tnsubj\t"))
+
     before, after = (
-        pd.read_csv(folder / name / "word-order.vec", sep=" ", skiprows=1, header=None, index_col=0)
-        for name in ("first", "third")
+        read_vectors(results.folder / "word-order.vec").to_frame()
+        for results in (first["supervised"], launched(tmp_path, "supervised", edit=relabel))
     )
     assert before.loc[CODES[0]].equals(after.loc[CODES[0]])
     assert not before.equals(after)
+
+
+@pytest.mark.ray
+def test_ray_gives_the_same_vectors(first, tmp_path):
+    results = launched(tmp_path, "from-text", workers=None)
+    for name in (f"{area}.vec" for area in AREAS):
+        ours, theirs = (read_vectors(r.folder / name).values for r in (results, first["from-text"]))
+        np.testing.assert_allclose(ours, theirs, atol=0.02)

@@ -17,6 +17,7 @@ from typoscope.core.vectors import LanguageVectors
 from typoscope.embeddings.alphabet import Alphabet
 from typoscope.embeddings.examples import Batch, Example, Examples
 from typoscope.embeddings.networks.base import TaskNetwork
+from typoscope.embeddings.networks.bilinear import Bilinear
 from typoscope.embeddings.networks.language_model import LanguageModel
 from typoscope.embeddings.networks.seq2seq import Seq2Seq
 from typoscope.embeddings.networks.tagger import Tagger
@@ -30,6 +31,7 @@ _NETWORKS: dict[str, type[TaskNetwork]] = {
     "seq2seq": Seq2Seq,
     "tagger": Tagger,
     "language_model": LanguageModel,
+    "bilinear": Bilinear,
 }
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from typoscope.core.settings import Settings
 
@@ -39,8 +39,13 @@ class LanguageModelSettings(Settings):
     dropout: Dropout = 0.0
 
 
+class BilinearSettings(Settings):
+    kind: Literal["bilinear"] = "bilinear"
+
+
 NetworkSettings = Annotated[
-    Seq2SeqSettings | TaggerSettings | LanguageModelSettings, Field(discriminator="kind")
+    Seq2SeqSettings | TaggerSettings | LanguageModelSettings | BilinearSettings,
+    Field(discriminator="kind"),
 ]
 
 
@@ -51,6 +56,8 @@ class TrainingSettings(Settings):
     batch_size: PositiveInt = 128
     learning_rate: PositiveFloat = 0.003
     """Adam's, at its peak: it warms up, then falls linearly to zero."""
+    weight_decay: NonNegativeFloat = 0.0
+    """An L2 penalty on every weight, which leaves the embeddings only what many items show."""
     patience: PositiveInt | None = None
     """Stop after this many iterations with no better validation loss."""
     precision: Literal["auto", "float32"] = "auto"

@@ -49,7 +49,8 @@ def train_iteration(
 
 
 def _optimizer(model: EmbeddingModel) -> torch.optim.Optimizer:
-    return torch.optim.Adam(model.network.parameters(), betas=(0.9, 0.98), fused=True)
+    weights, decay = model.network.parameters(), model.settings.training.weight_decay
+    return torch.optim.Adam(weights, betas=(0.9, 0.98), weight_decay=decay, fused=True)
 
 
 def _train(

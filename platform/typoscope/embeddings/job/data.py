@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 import numpy as np
@@ -26,6 +26,8 @@ from typoscope.embeddings.examples import Examples, Splits, TaskData
 from typoscope.embeddings.export import export
 from typoscope.embeddings.job.schema import RANDOM, RUN_PREFIX, EmbeddingJob
 from typoscope.embeddings.tasks import Task
+from typoscope.embeddings.tasks.parallel import ParallelTask
+from typoscope.formats.storage import Location
 from typoscope.jobs.launch import Launch
 from typoscope.jobs.schema import ARTIFICIAL
 
@@ -42,22 +44,28 @@ class JobData:
     probed: tuple[str, ...]  # those whose start was given, so that before and after compare
     start_size: int  # the languages that the starting vectors cover
     typology: Typology
-    lineages: Mapping[str, Sequence[str]]
+    lineages: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 def read_job_data(job: EmbeddingJob, launch: Launch) -> JobData:
-    task = job.task
     if job.data == ARTIFICIAL:
-        write_artificial_treebanks(folder := launch.workspace / ARTIFICIAL)
+        write_artificial_treebanks(launch.workspace / ARTIFICIAL)
         typology = artificial_typology()
         lineages: Mapping[str, Sequence[str]] = {
             name: (family_of(name), name) for name in LANGUAGES
         }
     else:
-        folder = locate(job.data or str(task.data_set), data=launch.data)
         typology = read_wals(fetch("wals", data=launch.data))
         lineages = read_lineages(fetch("glottolog", data=launch.data))
     given = None if job.start == RANDOM else _given_vectors(job.start, launch, typology)
+    return replace(read_task_data(job, launch, typology, given), lineages=lineages)
+
+
+def read_task_data(
+    job: EmbeddingJob, launch: Launch, typology: Typology, given: LanguageVectors | None = None
+) -> JobData:
+    """The items, and the starting vectors: those `given`, or random ones."""
+    task, folder = job.task, _task_folder(job, launch)
     read = task.read(folder, job.seed)
     _check_items(task, read)
     splits = {code: parts for code, parts in read.items() if all(parts)}
@@ -73,9 +81,17 @@ def read_job_data(job: EmbeddingJob, launch: Launch) -> JobData:
     train, validation, test = (Examples.of(part) for part in zip(*splits.values(), strict=True))
     start, probed = _starting_vectors(job, languages, given)
     size = len(given.languages) if given else len(languages)
-    return JobData(
-        TaskData(languages, train, validation), test, start, probed, size, typology, lineages
-    )
+    return JobData(TaskData(languages, train, validation), test, start, probed, size, typology)
+
+
+def _task_folder(job: EmbeddingJob, launch: Launch) -> Location:
+    if job.data == ARTIFICIAL:
+        return launch.workspace / ARTIFICIAL
+    if not isinstance(job.task, ParallelTask):
+        return locate(job.data or str(job.task.data_set), data=launch.data)
+    from typoscope.embeddings.job.alignment import stored_answers
+
+    return stored_answers(job.task.corpora, launch)
 
 
 def _check_items(task: Task, read: object) -> None:

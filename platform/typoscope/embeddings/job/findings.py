@@ -10,8 +10,11 @@ import pandas as pd
 
 from typoscope.core.significance import crossed_p_value, mean_interval
 from typoscope.core.vectors import LanguageVectors
+from typoscope.embeddings.job.trends import TRENDS, trends
 from typoscope.embeddings.record import Iteration, best_iteration
 from typoscope.jobs.seeds import SeedScores, mean_table
+from typoscope.probing.cross_validation import Probe
+from typoscope.probing.kinship import KINSHIP
 from typoscope.probing.scores import ProbeScores
 from typoscope.probing.similarity import cosine_similarity, triplet_distance
 
@@ -40,6 +43,23 @@ class FineTuning:
     def by_family(self) -> pd.DataFrame:
         return _systems(*(self.probes[step]["family"].families for step in (0, self.best)))
 
+    def one_family(self, probe: Probe) -> pd.DataFrame:
+        """[families, languages and SYSTEMS] Means over features, with that family held out."""
+        rows = {}
+        if probe.folds:
+            start, tuned = (probe.score(self.snapshots[step]) for step in (0, self.best))
+            for family, size in start.families["languages"].items():
+                features = (scores.within([str(family)]).by_feature() for scores in (start, tuned))
+                rows[family] = [size, *_systems(*features).mean()]
+        return pd.DataFrame.from_dict(rows, "index", columns=["languages", *SYSTEMS])
+
+    def trend_counts(self, setting: str) -> dict[str, int]:
+        """How many features follow each of the TRENDS over the iterations."""
+        tables = [scores[setting].by_feature() for scores in self.probes]
+        accuracies = pd.DataFrame({step: table["accuracy"] for step, table in enumerate(tables)})
+        found = trends(accuracies, tables[0]["languages"])
+        return {trend: int((found == trend).sum()) for trend in TRENDS}
+
     def stages(self, languages: Sequence[str]) -> dict[str, LanguageVectors]:
         """The vectors of those of the languages that have one, if three do, before and after."""
         known = [code for code in languages if code in self.snapshots[0].languages]
@@ -62,6 +82,8 @@ class EmbeddingFindings:
     tree: Sequence[str]
     trials: pd.DataFrame
     paper: Mapping[str, Sequence[float]]
+    kinship: Mapping[str, ProbeScores]  # by setting, of the kinship-and-place control
+    one_family: pd.DataFrame  # [families, languages and SYSTEMS]
 
     @property
     def kept(self) -> FineTuning:
@@ -154,6 +176,7 @@ class EmbeddingFindings:
             "similarities": self.similarity_curves().to_dict("list"),
             "probe_by_feature": {s: self.compared(s).to_dict("index") for s in self.settings},
             "probe_by_family": by_family,
+            "probe_one_family": self.one_family.to_dict("index"),
             **self.over_seeds.details(),
         }
 
@@ -163,6 +186,10 @@ class EmbeddingFindings:
         scores["validation_loss"] = tuning.history[tuning.best].validation_loss
         for setting in self.settings:
             features, folds = tuning.compared(setting), tuning.compared(setting, "by_seed")
+            control = self.kinship[setting].by_feature()["accuracy"].mean()
+            scores[f"probe/{setting}/{KINSHIP}"] = float(control)
+            for trend, count in tuning.trend_counts(setting).items():
+                scores[f"trend/{setting}/{trend}"] = count / len(features)
             for system in SYSTEMS:
                 scores[f"probe/{setting}/{system}"] = float(features[system].mean())
                 scores[f"probe_spread/{setting}/{system}"] = float(folds[system].std(ddof=0))

@@ -9,7 +9,8 @@ from typoscope.core.languages import language_code
 from typoscope.core.settings import Settings
 from typoscope.datasets.wals import Area
 from typoscope.embeddings.settings import EmbeddingSettings
-from typoscope.embeddings.tasks import AnyTask
+from typoscope.embeddings.tasks import AnyTask, Task
+from typoscope.embeddings.tasks.parallel import ParallelTask
 from typoscope.jobs.schema import Job, Search
 from typoscope.probing.classifiers import AnyClassifier, NearestNeighbour
 
@@ -58,8 +59,14 @@ class EmbeddingJob(Job):
 
     @model_validator(mode="after")
     def _network_suits_the_task(self) -> Self:
-        if not self.data and not self.task.data_set:
-            raise ValueError(f"the task {self.task} has no data set of its own, so set `data`")
-        if (needed := self.task.network) != self.model.network.kind:
-            raise ValueError(f"the task {self.task} needs a network of the kind {needed}")
+        check_task(self.task, self.data, self.model)
         return self
+
+
+def check_task(task: Task, data: str | None, model: EmbeddingSettings) -> None:
+    if not data and not task.data_set:
+        raise ValueError(f"the task {task} has no data set of its own, so set `data`")
+    if data and isinstance(task, ParallelTask):
+        raise ValueError(f"the task {task} names its data in `task.corpora`, and not in `data`")
+    if task.network != model.network.kind:
+        raise ValueError(f"the task {task} needs a network of the kind {task.network}")

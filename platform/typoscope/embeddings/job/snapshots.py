@@ -1,5 +1,6 @@
 """Probe each snapshot of the embeddings, and record it in MLflow as training goes."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -14,6 +15,8 @@ from typoscope.probing.cross_validation import Probe
 from typoscope.probing.scores import ProbeScores
 from typoscope.runtime.tracking import Run, metric_name
 
+_MOST_HELD_OUT = 8  # families
+
 
 def make_probes(
     settings: Probing, typology: Typology, languages: Iterable[str]
@@ -27,6 +30,24 @@ def make_probes(
         "all": make(area="all", protocol="random"),
     }
     return {name: probe for name, probe in probes.items() if probe.folds}
+
+
+def one_family_probe(settings: Probing, typology: Typology, languages: Iterable[str]) -> Probe:
+    """The paper's own unseen setting (§4), for each of the largest families in turn."""
+    codes, family_of = (
+        tuple(languages),
+        dict(zip(typology.languages, typology.families, strict=True)),
+    )
+    sizes = Counter(family_of[code] for code in typology.match(codes).values())
+    largest = [family for family, size in sizes.most_common(_MOST_HELD_OUT) if size > 1]
+    return Probe(
+        typology,
+        codes,
+        area=settings.area,
+        protocol="one-family",
+        classifier=settings.classifier,
+        held_out=largest,
+    )
 
 
 @dataclass

@@ -27,7 +27,7 @@ class Task(Pluggable):
 
     data_set: ClassVar[str | None] = None
     """The data set that it reads by default."""
-    network: ClassVar[Literal["seq2seq", "tagger", "language_model"]] = "seq2seq"
+    network: ClassVar[Literal["seq2seq", "tagger", "language_model", "bilinear"]] = "seq2seq"
     measure: ClassVar[str] = "the share of answers that are exactly right"
     """What task_accuracy means."""
 
@@ -65,7 +65,9 @@ TASKS = Registry(
         "g2p": "typoscope.embeddings.tasks.g2p:GraphemeToPhoneme",
         "inflection": "typoscope.embeddings.tasks.inflection:Inflection",
         "lm": "typoscope.embeddings.tasks.lm:LanguageModelling",
+        "marking": "typoscope.embeddings.tasks.parallel:Marking",
         "pos": "typoscope.embeddings.tasks.pos:Tagging",
+        "reordering": "typoscope.embeddings.tasks.parallel:Reordering",
     },
     _settings_class,
     bare=True,

@@ -1,1 +1,1 @@
-"""The job that learns a vector for each area of grammar from profiles of languages."""
+"""The job that learns a vector for each area of grammar, and compares them with others."""
