@@ -2,34 +2,37 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 from hypothesis import example, given
 from hypothesis import strategies as st
+from scipy.special import expit, logit
 
 from typoscope.core.errors import TyposcopeError
-from typoscope.directionality.models.labeller.network import Network
-from typoscope.directionality.models.labeller.settings import LabellerSettings
-from typoscope.directionality.models.labeller.training import TorchNetwork
 from typoscope.directionality.word_order import VALUES, by_feature
 from typoscope.galactic.variants.settings import VariantSettings
 from typoscope.text.analysis import Analysis
 from typoscope.text.evidence import RELATIONS
+from typoscope.text.raw.graph import Graph, incidence, nodes_of
 from typoscope.text.raw.model import RawModel
-from typoscope.text.raw.network import score
+from typoscope.text.raw.network import GraphNetwork, label_words, read
 from typoscope.text.raw.sample import Sample
 from typoscope.text.raw.settings import RawSettings
 from typoscope.text.raw.statistics import Statistics
+from typoscope.text.raw.training import TorchGraphNetwork
 from typoscope.text.raw.treebanks import read_written_treebank
 
 TINY = RawSettings(
     variants=VariantSettings(mixing=0, words=1000),
     steps=64,
     batch_size=4,
-    window=64,
+    new_texts=1,
     units=24,
+    summary_units=16,
+    word_units=24,
     layers=2,
     learning_rate=0.02,
     precision="float32",
@@ -69,23 +72,30 @@ def test_it_learns_to_tag(model, analysis):
 def test_a_seed_fixes_the_weights(treebanks):
     brief = TINY.model_copy(update={"steps": 2})
     first, same, other = (
-        RawModel.fit(brief, given, seed).arrays["labels.weight"]
+        RawModel.fit(brief, given, seed).arrays["1/nodes.labels.weight"]
         for given, seed in [(treebanks, 0), (dict(reversed(treebanks.items())), 0), (treebanks, 1)]
     )
     assert (first == same).all()
     assert (first != other).any()
 
 
-def test_numpy_equals_torch(model, analysis):
-    text = Sample.of(analysis.texts).text
-    statistics = Statistics(text)
-    inputs = statistics.of_words(np.arange(200))[None], statistics.of_text()[None]
-    weights = {name: array.astype(np.float32) for name, array in model.arrays.items()}
+def scores(network, graph, words, memberships, convert=np.asarray):
+    inputs = (convert(array[None]) for array in (words, incidence(memberships)))
+    reading = read(network, TINY.layers, Graph(*(convert(array[None]) for array in graph)))
+    return reading.right, reading.patterns, label_words(network, reading, *inputs)
+
+
+def test_numpy_equals_torch_however_the_nodes_are_numbered(model, analysis):
+    statistics = Statistics(Sample.of(analysis.texts).text)
+    memberships, words = nodes_of(statistics), statistics.of_words(np.arange(200))
+    graph = Graph.of(statistics, memberships)
+    order = np.random.default_rng(0).permutation(len(graph.nodes))
+    links, means = graph.links[:, order][..., order], graph.weights[:, order]
+    renumbered = Graph(graph.nodes[order], links, means, graph.shares[order], graph.text)
+    weights = model._networks[0].weights
     tensors = {name: torch.from_numpy(array) for name, array in weights.items()}
-    ours = score(Network(LabellerSettings(), weights), TINY.layers, *inputs)
-    theirs = score(
-        TorchNetwork(LabellerSettings(), tensors), TINY.layers, *map(torch.tensor, inputs)
-    )
+    ours = scores(GraphNetwork(weights), renumbered, words, np.argsort(order)[memberships[:, :200]])
+    theirs = scores(TorchGraphNetwork(tensors), graph, words, memberships[:, :200], torch.tensor)
     for array, tensor in zip(ours, theirs, strict=True):
         np.testing.assert_allclose(array, tensor.numpy(), atol=1e-3)
 
@@ -102,6 +112,20 @@ def test_evidence_adds_up_to_the_networks_labels(model, analysis):
         np.testing.assert_allclose(examples.counts, expected.sum(axis=1), rtol=1e-3)
         for sentence, ((start, end),) in zip(examples.sentences, examples.spans, strict=True):
             assert evidence.sentences[sentence][start:end] in evidence.sentences[sentence].split()
+
+
+def test_the_parts_of_a_long_text_are_put_together_in_order(model, analysis, monkeypatch):
+    sample = Sample.of(analysis.texts)
+    monkeypatch.setattr("typoscope.text.raw.model._PART_TOKENS", sample.words // 2)
+    joined, parts = model.label(sample), sample.text.parts(sample.words // 2)
+    apart = []
+    for part in parts:
+        monkeypatch.setattr("typoscope.text.raw.model._PART_TOKENS", len(part.shapes))
+        apart.append(model.label(SimpleNamespace(words=len(part.words), text=part)))
+    assert len(parts) > 1
+    np.testing.assert_array_equal(joined.arcs, np.concatenate([labels.arcs for labels in apart]))
+    mean = np.average([logit(own.right) for own in apart], 0, [len(own.tags) for own in apart])
+    np.testing.assert_allclose(joined.right, expit(mean), atol=1e-4)
 
 
 def test_repeats_and_the_order_of_sentences_change_nothing(model, analysis):

@@ -1,5 +1,7 @@
 """What the model of plain text is trained on."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,8 @@ from typoscope.core.tags import TAGS
 from typoscope.directionality.word_order import PATTERNS
 from typoscope.galactic.variants.settings import VariantSettings
 from typoscope.text.evidence import RELATIONS
-from typoscope.text.raw.batches import Batches
+from typoscope.text.raw.examples import Examples
+from typoscope.text.raw.network import ARCS, PATTERNS_OR_NONE, WORD_TAGS
 from typoscope.text.raw.settings import RawSettings, WritingSettings
 from typoscope.text.raw.spelling import Shape
 from typoscope.text.raw.statistics import Statistics
@@ -80,6 +83,35 @@ def test_invented_affixes_leave_stems_and_other_words_alone(tmp_path):
     assert changed == {"casa", "rey"}
 
 
+def test_adjectives_may_agree_with_their_nouns(tmp_path):
+    source = treebank_of(5 * "1 big ADJ 2 amod _\n2 dog NOUN 0 root _\n\n", tmp_path)
+    affixes = {
+        (words[0].replace("big", "-"), words[1].replace("dog", "-"))
+        for words, _ in (written(source, seed=seed, inflecting=1) for seed in range(20))
+    }
+    assert any(adjective == noun != "-" for adjective, noun in affixes)
+    assert any(adjective == "-" != noun for adjective, noun in affixes)
+
+
+def test_a_function_word_alternates_with_its_head(tmp_path):
+    nouns = 2 * ["ant", "bee", "cat"]
+    table = "".join(f"1 the DET 2 det _\n2 {noun} NOUN 0 root _\n\n" for noun in nouns)
+    source, counts = treebank_of(table, tmp_path), set()
+    for seed in range(20):
+        words = written(source, seed=seed, alternating=1)[0]
+        assert (words[1::3], words[0:9:3]) == (nouns, words[9::3])
+        counts.add(len(set(words[::3])))
+    assert counts == {1, 2, 3}
+
+
+def test_long_words_are_split_into_pieces(tmp_path):
+    source = treebank_of("1 a DET 2 det _\n2 hippopotamus NOUN 0 root _", tmp_path)
+    words, writing = written(source, splitting=1)
+    assert ("".join(words), writing.tokens.tolist()) == ("ahippopotamus", [0, 1])
+    assert len({len(piece) for piece in words[1:-2]}) == 1
+    assert 2 <= len(words[-2]) <= 7
+
+
 def test_a_word_of_the_trees_may_be_several_written_words(tmp_path):
     path = tmp_path / "trees.conllu"
     path.write_text(
@@ -95,21 +127,24 @@ def test_targets_belong_to_their_words(tmp_path, monkeypatch, real_orders):
     """Each kind of word has a length of its own, which stands in for its features."""
     sentence = "1 nnn NOUN 2 nsubj _\n2 vvvv VERB 0 root _\n3 p ADP 4 case _\n4 oo NOUN 2 obl _\n\n"
     kinds = {3: ("nsubj", "NOUN"), 4: ("root", "VERB"), 1: ("case", "ADP"), 2: ("obl", "NOUN")}
-    monkeypatch.setattr(Statistics, "of_words", lambda self, tokens: self._lengths[tokens, None])
+    monkeypatch.setattr(Statistics, "of_words", lambda self, tokens: self.lengths[tokens, None])
     variants = VariantSettings(words=400, relabelling=0, mirroring=0.5, tag_noise=1)
-    settings = RawSettings(
-        variants=variants, writing=FAITHFUL, real_orders=real_orders, batch_size=24, window=32
-    )
-    batch = next(iter(Batches({"xx": treebank_of(30 * sentence, tmp_path)}, settings, 0)))
+    settings = RawSettings(variants=variants, members=[FAITHFUL], real_orders=real_orders, window=8)
+    examples = Examples({"xx": treebank_of(30 * sentence, tmp_path)}, settings, 0, 0)
 
-    lengths = batch.words.ravel()
-    assert batch.sizes.ravel().tolist() == (lengths > 0).tolist()
     sides = set()
-    for token, (arc, pattern, tag) in zip(np.flatnonzero(lengths), batch.labels, strict=True):
-        assert (RELATIONS[arc // 2], TAGS[tag]) == kinds[lengths[token]]
-        if lengths[token] == 1 and 0 < token % 32 < 31:
-            sides.add(right := arc % 2)
-            assert lengths[token - 1 if right else token + 1] == 2
-            assert PATTERNS[pattern] == ("85A", "Postpositions" if right else "Prepositions")
+    for example in islice(examples, 24):
+        lengths, labels = example.words.ravel(), example.word_labels
+        assert labels.sum(axis=1).tolist() == (3 * (lengths > 0)).tolist()
+        np.testing.assert_array_equal(example.node_labels.sum(axis=0), 3 * example.labels)
+        assert ((example.incidence.T @ labels > 0) <= (example.node_labels > 0)).all()
+        for token in np.flatnonzero(lengths):
+            arc, pattern, tag = (
+                labels[token, kind].argmax() for kind in (ARCS, PATTERNS_OR_NONE, WORD_TAGS)
+            )
+            assert (RELATIONS[arc // 2], TAGS[tag]) == kinds[lengths[token]]
+            if lengths[token] == 1 and 0 < token < len(lengths) - 1:
+                sides.add(right := arc % 2)
+                assert lengths[token - 1 if right else token + 1] == 2
+                assert PATTERNS[pattern] == ("85A", "Postpositions" if right else "Prepositions")
     assert sides == ({0} if real_orders else {0, 1})
-    np.testing.assert_allclose(batch.shares.sum(axis=(1, 2)), 1, atol=1e-5)

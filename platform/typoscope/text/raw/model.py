@@ -8,24 +8,34 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from typoscope.directionality.models.labeller.network import Network
-from typoscope.directionality.models.labeller.settings import LabellerSettings
 from typoscope.directionality.word_order import PATTERNS
 from typoscope.formats.model_files import Arrays, ModelFormat
 from typoscope.formats.storage import Address
 from typoscope.text.evidence import RELATIONS, Evidence
-from typoscope.text.raw.network import layer_sizes, score
+from typoscope.text.raw.graph import Graph, incidence, nodes_of
+from typoscope.text.raw.network import (
+    ARCS,
+    PATTERNS_OR_NONE,
+    SAME_FEATURE,
+    WORD_TAGS,
+    GraphNetwork,
+    label_words,
+    layer_sizes,
+    read,
+)
 from typoscope.text.raw.output import Labels, evidence_of, logistic
 from typoscope.text.raw.permutation import order_deviations
 from typoscope.text.raw.sample import Sample
 from typoscope.text.raw.settings import RawSettings
-from typoscope.text.raw.statistics import Statistics
+from typoscope.text.raw.spelling import Text
+from typoscope.text.raw.statistics import Features, Statistics
 
 if TYPE_CHECKING:
     from typoscope.text.raw.treebanks import WrittenTreebank
 
 # The version changes with the statistics, the network's shape or the splitting of words.
-FORMAT = ModelFormat("typoscope-raw/1")
+FORMAT = ModelFormat("typoscope-raw/2")
+_PART_TOKENS = 8000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +48,16 @@ class RawModel:
         cls, settings: RawSettings, treebanks: Mapping[str, "WrittenTreebank"], seed: int = 0
     ) -> Self:
         """Train on these treebanks and nothing else. `read_written_treebank` reads one."""
-        from typoscope.text.raw.batches import Batches
+        from typoscope.text.raw.examples import Examples
         from typoscope.text.raw.training import train
 
-        return cls(settings, train(Batches(treebanks, settings, seed), settings, seed))
+        arrays: dict[str, NDArray[Any]] = {}
+        for member in range(len(settings.members)):
+            own_seed = seed * len(settings.members) + member
+            examples = iter(Examples(treebanks, settings, member, own_seed))
+            weights = train(examples, settings, member, own_seed)
+            arrays |= {f"{member}/{name}": array for name, array in weights.items()}
+        return cls(settings, arrays)
 
     def save(self, folder: Address) -> None:
         FORMAT.write(folder, {"settings": self.settings.model_dump(mode="json")}, self.arrays)
@@ -50,9 +66,10 @@ class RawModel:
     def load(cls, folder: Address) -> "RawModel":
         def build(description: dict[str, Any], arrays: Arrays) -> RawModel:
             settings = RawSettings.model_validate(description["settings"])
-            for name, sizes in layer_sizes(settings).items():
-                if arrays[f"{name}.weight"].shape != sizes[::-1]:
-                    raise ValueError(f"the layer {name} does not have the size of its settings")
+            for member in range(len(settings.members)):
+                for name, sizes in layer_sizes(settings, member).items():
+                    if arrays[f"{member}/{name}.weight"].shape != sizes[::-1]:
+                        raise ValueError(f"the layer {name} does not have the size of its settings")
             return cls(settings, arrays)
 
         return FORMAT.read(folder, build)
@@ -63,25 +80,45 @@ class RawModel:
         return evidence_of(sample, self.label(sample), order_deviations(sample))
 
     def label(self, sample: Sample) -> Labels:
-        """All at once, since statistics from more text give better labels."""
+        """A long text is read in parts, each the size of a long training text."""
         if not sample.words:
             return _NO_LABELS
-        text = sample.text
-        statistics, words, tokens = Statistics(text), text.words, np.arange(len(text.shapes))
-        features = statistics.of_words(tokens)[None], statistics.of_text()[None]
-        scores = score(self._network, self.settings.layers, *features)
-        sizes = np.exp(scores.sizes[0, words, None])
+        parts = sample.text.parts(_PART_TOKENS)
+        words, *of_parts = zip(*map(self._score, parts), strict=True)
+        right, odds = (np.average(rows, 0, [len(own) for own in words]) for rows in of_parts)
+        scores = np.concatenate(words)
+        sizes = np.exp(scores[:, -1:])
+        patterns = sizes * _softmax(scores[:, PATTERNS_OR_NONE])[:, :-1]
+        # The words say how many examples a feature has, and the summary how they divide.
+        totals, shares = patterns.sum(axis=0), np.exp(odds) / (np.exp(odds) @ SAME_FEATURE)
+        patterns *= shares * (totals @ SAME_FEATURE) / totals
         return Labels(
-            (sizes * _softmax(scores.arcs[0, words])).reshape(len(words), -1, 2),
-            sizes * _softmax(scores.patterns[0, words])[:, :-1],
-            scores.tags[0, words].argmax(axis=-1).astype(np.uint8),
-            logistic(scores.right[0]).astype(np.float64),
+            (sizes * _softmax(scores[:, ARCS])).reshape(len(scores), -1, 2),
+            patterns,
+            scores[:, WORD_TAGS].argmax(axis=-1).astype(np.uint8),
+            logistic(right).astype(np.float64),
+        )
+
+    def _score(self, text: Text) -> tuple[Features, Features, Features]:
+        """The words' scores, and the ensemble's mean for the text's sides and for its patterns."""
+        statistics = Statistics(text)
+        memberships = nodes_of(statistics)
+        graph = Graph(*(array[None] for array in Graph.of(statistics, memberships)))
+        readings = [read(network, self.settings.layers, graph) for network in self._networks]
+        words = statistics.of_words(np.arange(len(text.shapes)))[None], incidence(memberships)[None]
+        return (
+            label_words(self._networks[0], readings[0], *words)[0, text.words],
+            np.mean([reading.right[0] for reading in readings], axis=0),
+            np.mean([reading.patterns[0] for reading in readings], axis=0),
         )
 
     @cached_property
-    def _network(self) -> Network:
-        weights = {name: array.astype(np.float32) for name, array in self.arrays.items()}
-        return Network(LabellerSettings(), weights)
+    def _networks(self) -> list[GraphNetwork]:
+        members: list[dict[str, Features]] = [{} for _ in self.settings.members]
+        for key, array in self.arrays.items():
+            member, name = key.split("/")
+            members[int(member)][name] = array.astype(np.float32)
+        return [*map(GraphNetwork, members)]
 
 
 _NO_LABELS = Labels(

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -22,6 +23,7 @@ class Sample:
     """Different sentences in the order of their hashes, which does not depend on the text's."""
 
     sentences: list[str]  # as they were written
+    ends_segment: NDArray[np.bool_]  # [sentences], false if its line goes on
     starts: NDArray[np.int64]  # [sentences + 1], each one's first word
     spans: NDArray[np.int32]  # [words, start | end], in characters of the sentence
     shapes: NDArray[np.uint8]  # [words]
@@ -47,11 +49,13 @@ class Sample:
         bodies.pop(b"", None)
         chosen = np.array([bodies[body] for body in sorted(bodies, key=_rank)], np.int64)
         starts = np.unique(starts_of(np.diff(bounds)[chosen]).clip(max=MOST_WORDS))
-        kept = ranges(bounds[chosen[: len(starts) - 1]], np.diff(starts))
+        chosen = chosen[: len(starts) - 1]
+        kept = ranges(bounds[chosen], np.diff(starts))
         spans, lengths = spans[kept], np.diff(letter_starts)[kept]
         lefts, rights = spans[starts[:-1], 0], spans[starts[1:] - 1, 1]
         return cls(
             [whole[left:right] for left, right in zip(lefts, rights, strict=True)],
+            np.diff(words.segments[spelt[bounds[:-1]]], append=-1)[chosen] != 0,
             starts,
             (spans - lefts.repeat(np.diff(starts))[:, None]).astype(np.int32),
             shapes[kept],
@@ -66,7 +70,7 @@ class Sample:
     def sentence_of_word(self) -> NDArray[np.int32]:
         return np.arange(len(self.sentences), dtype=np.int32).repeat(np.diff(self.starts))
 
-    @property
+    @cached_property
     def text(self) -> Text:
         return Text.of(self.codes, self.letter_starts[:-1], self.shapes, self.sentence_of_word())
 

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -88,6 +89,20 @@ class Text:
     def words(self) -> NDArray[np.int64]:
         """The tokens that are words."""
         return np.flatnonzero(self.shapes != Shape.BOUNDARY)
+
+    def parts(self, tokens: int) -> list[Self]:
+        """Runs of whole sentences, of about equal length and of about so many tokens."""
+        ends, count = np.flatnonzero(self.shapes == Shape.BOUNDARY) + 1, len(self.shapes)
+        cuts = np.linspace(0, count, 1 + max(round(count / tokens), 1))[1:]
+        bounds = np.union1d(0, ends[np.searchsorted(ends, cuts)]).tolist()
+        return [
+            type(self)(
+                self.codes[self.starts[start] : self.starts[end]],
+                self.starts[start : end + 1] - self.starts[start],
+                self.shapes[start:end],
+            )
+            for start, end in pairwise(bounds)
+        ]
 
 
 @cache

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.corpus import NO_HEAD, Treebank
+from typoscope.core.tags import TAGS
 from typoscope.text.raw.settings import WritingSettings
 from typoscope.text.raw.spelling import Shape, Text, ranges
 from typoscope.text.raw.treebanks import WrittenTreebank
@@ -15,6 +16,7 @@ _AFFIXES = (("case",), ("det",), ("aux", "cop"), ("mark",), ("nsubj", "expl"), (
 _FUNCTION_TAGS = ("ADP", "AUX", "DET", "PART", "PRON", "SCONJ")
 _CLITICS = 0.3  # the chance that new affixes still count as words of the trees
 _AFFIX_LETTERS = 2
+_AGREEING = 0.4  # the chance that adjectives take the affixes of their nouns
 _FEATURE_VALUES, _INFLECTIONS = 6, 12  # at most, in one slot of a noun or a verb
 # The chance that an affix of nouns, and of verbs, is a suffix: by whether the verb is final.
 _SUFFIXING = {False: (0.6, 0.4), True: (0.9, 0.75)}
@@ -44,6 +46,8 @@ def write(
     if random.random() < settings.unbinding:
         opens[initials] = True
     counted = np.ones(trees.words, np.bool_)
+    if random.random() < settings.splitting:
+        opens |= _syllable_openings(codes, shapes, opens, random)
     if random.random() < settings.affixing:
         suffixes, prefixes = _affixes(trees, random)
         opens[initials[suffixes | np.roll(prefixes, 1)]] = False
@@ -79,6 +83,8 @@ def _spell(
         lengths = np.minimum(lengths, random.integers(3, 7))
     letters = ranges(firsts, lengths)
     codes = source.letters.codes[letters]
+    if random.random() < settings.alternating:
+        _alternate(trees, codes, lengths, random)
     if random.random() < settings.inflecting:
         for _ in range(random.integers(1, 4)):
             words, affixes, suffixed = _inflections(trees, codes, random)
@@ -89,6 +95,32 @@ def _spell(
             codes = np.insert(codes, places, affixes.ravel())
             lengths[words] += _AFFIX_LETTERS
     return letters, codes, lengths
+
+
+def _alternate(
+    trees: Treebank,
+    codes: NDArray[np.uint32],
+    lengths: NDArray[np.int64],
+    random: np.random.Generator,
+) -> None:
+    """Give some kinds of function word several forms, chosen by their heads as gender is."""
+    ends = np.cumsum(lengths) - 1
+    forms = random.geometric(0.45, len(TAGS))[trees.tags]
+    words = np.flatnonzero(trees.tagged(*_FUNCTION_TAGS) & (trees.heads != NO_HEAD))
+    genders = codes[ends + 1 - lengths][trees.heads[words]] % forms[words]
+    codes[ends[words]] += genders.astype(np.uint32)
+
+
+def _syllable_openings(
+    codes: NDArray[np.uint32],
+    shapes: NDArray[np.uint8],
+    opens: NDArray[np.bool_],
+    random: np.random.Generator,
+) -> NDArray[np.bool_]:
+    """[letters] Every few letters of a word, but never its last."""
+    places = np.arange(len(codes))
+    depths = places - np.maximum.accumulate(places * opens)
+    return (depths % random.integers(3, 7) == 0) & ~np.roll(opens, -1) & (shapes >= Shape.CAPITAL)
 
 
 def _inflections(
@@ -106,6 +138,13 @@ def _inflections(
     cells = (2 * relations.astype(np.int64) + verbs) * _FEATURE_VALUES + features
     paradigm = random.integers(_INFLECTIONS, size=2 * len(trees.relation_names) * _FEATURE_VALUES)
     forms = paradigm[cells] + _INFLECTIONS * verbs
+    if random.random() < _AGREEING:
+        modifiers = np.flatnonzero(trees.tagged("ADJ") & np.isin(trees.heads, words[verbs == 0]))
+        nouns = np.searchsorted(words, trees.heads[modifiers])
+        words = np.append(words, modifiers)
+        forms, verbs = np.append(forms, forms[nouns]), np.append(verbs, verbs[nouns])
+        order = np.argsort(words)
+        words, forms, verbs = words[order], forms[order], verbs[order]
     spelt = (random.random(2 * _INFLECTIONS) < random.random(2).repeat(_INFLECTIONS) ** 0.5)[forms]
     objects = np.flatnonzero(trees.labelled("obj"))
     verb_final = 2 * (objects < trees.heads[objects]).sum() > len(objects)

@@ -1,7 +1,8 @@
-"""Batches of plain texts, as what the network reads and what it should say."""
+"""Plain texts to learn from, as what the network reads and what it should say."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +14,18 @@ from typoscope.directionality.gold import Directions
 from typoscope.directionality.word_order import patterns_of, roles_of
 from typoscope.galactic.variants.drawing import VariantSource
 from typoscope.text.evidence import RELATIONS
+from typoscope.text.raw.graph import NODES, Graph, incidence, nodes_of
+from typoscope.text.raw.network import LABELS, PATTERNS_OR_NONE, WORD_TAGS
 from typoscope.text.raw.settings import RawSettings
-from typoscope.text.raw.spelling import ranges
-from typoscope.text.raw.statistics import Statistics
+from typoscope.text.raw.statistics import Features, Statistics
 from typoscope.text.raw.treebanks import WrittenTreebank, random_sentences
 from typoscope.text.raw.writing import write
 
 _FEWEST_WORDS = 300
 _ALIKE = 0.1  # the difference in directionalities at which two word orders count as alike
 _MOST_COPIES = 4
+_DRAWN_TOGETHER = 32  # variants
+_WINDOWS = 3  # the length of the run of tokens that is kept of a text
 # Pairs of sides, -1 for left and 1 for right, that few languages have together.
 _DISHARMONIC = (
     ("obj", "case", (-1, -1)), ("obj", "case", (1, 1)),
@@ -30,23 +34,32 @@ _DISHARMONIC = (
 )  # fmt: skip
 
 
-class Batch(NamedTuple):
-    """A token may hold no syntactic word, or several: these are the rows of `labels`."""
+class Example(NamedTuple):
+    """A text, and a run of its tokens. Labels are counts, as a token may hold several words."""
 
-    words: NDArray[np.float32]  # [windows, tokens, WORD_FEATURES]
-    text: NDArray[np.float32]  # [windows, TEXT_FEATURES]
-    shares: NDArray[np.float32]  # [windows, relations, left | right] of all the text's arcs
-    sizes: NDArray[np.int64]  # [windows, tokens], how many syntactic words each holds
-    labels: NDArray[np.int64]  # [syntactic words, arc | pattern | tag], in the tokens' order
+    graph: Graph
+    labels: Features  # [LABELS], in the whole text
+    node_labels: Features  # [NODES, LABELS]
+    words: Features  # [tokens, WORD_FEATURES]
+    incidence: Features  # [tokens, NODES]
+    word_labels: Features  # [tokens, LABELS]
 
 
-class Batches:
+Drawn = tuple[Treebank, NDArray[np.integer]]  # trees, and the place of each word in the source
+
+
+class Examples:
     """Training texts that derive from these treebanks and nothing else."""
 
     def __init__(
-        self, treebanks: Mapping[str, WrittenTreebank], settings: RawSettings, seed: int
+        self,
+        treebanks: Mapping[str, WrittenTreebank],
+        settings: RawSettings,
+        member: int,
+        seed: int,
     ) -> None:
         self._settings, self._random = settings, np.random.default_rng(seed)
+        self._writing = settings.members[member]
         codes = sorted(treebanks)
         copies = _copies([treebanks[code].trees for code in codes], settings.balancing)
         parts = {
@@ -62,17 +75,16 @@ class Batches:
         self._sentences = self._source.trees.sentence_of_word()
         self._roles = np.concatenate([roles_of(trees) for trees in self._parts])
         substrates = {name: part.trees for name, part in parts.items()}
-        self._variants = VariantSource(substrates, settings.variants, seed=seed)
+        self._variants = _variants(
+            VariantSource(substrates, settings.variants, seed=seed), self._random
+        )
 
-    def __iter__(self) -> Iterator[Batch]:
-        """Without end. The windows of one text go to different batches."""
+    def __iter__(self) -> Iterator[Example]:
+        """Without end."""
         while True:
-            texts = [self.windows(*self.draw()) for _ in range(self._settings.batch_size)]
-            for windows in zip(*texts, strict=True):
-                yield Batch(*map(np.concatenate, zip(*windows, strict=True)))
+            yield self._example(*self._draw())
 
-    def draw(self) -> tuple[Treebank, NDArray[np.integer]]:
-        """Trees, and the place of each word in the source."""
+    def _draw(self) -> Drawn:
         random, settings = self._random, self._settings
         if random.random() < settings.real_orders:
             part = random.integers(len(self._parts))
@@ -80,10 +92,9 @@ class Batches:
             trees, origins = self._parts[part], np.arange(*self._firsts[part : part + 2])
             keep = random_sentences(trees, words, random)
         else:
-            variant = self._variants.draw(1, random)
-            while random.random() > self._acceptance(variant.trees):
-                variant = self._variants.draw(1, random)
-            trees, origins = variant.trees, variant.origins
+            trees, origins = next(self._variants)
+            while random.random() > self._acceptance(trees):
+                trees, origins = next(self._variants)
             # A sentence that is drawn twice would make its rare words look frequent.
             keep = np.zeros(trees.sentences, np.bool_)
             keep[np.unique(self._sentences[origins[trees.starts[:-1]]], return_index=True)[1]] = 1
@@ -98,25 +109,43 @@ class Batches:
         size = min(trees.words / (2 * _FEWEST_WORDS), 1)
         return size**2 * (1 - self._settings.harmony) ** _disharmonies(trees)
 
-    def windows(self, trees: Treebank, origins: NDArray[np.integer]) -> list[Batch]:
-        """Batches of one window each."""
+    def _example(self, trees: Treebank, origins: NDArray[np.integer]) -> Example:
         settings, random = self._settings, self._random
-        text, tokens, counted = write(trees, origins, self._source, settings.writing, random)
-        arcs = _arcs(trees)
+        text, tokens, counted = write(trees, origins, self._source, self._writing, random)
         patterns = patterns_of(self._roles[origins], trees.heads)
-        labels = np.stack([arcs, patterns, self._source.trees.tags[origins]], axis=1)[counted]
-        counts = np.bincount(arcs[counted & (trees.heads != NO_HEAD)], minlength=2 * len(RELATIONS))
-        shares = (counts / max(counts.sum(), 1)).astype(np.float32).reshape(1, -1, 2)
+        labels = np.stack([_arcs(trees), patterns, self._source.trees.tags[origins]])[:, counted]
+        labels += [[0], [PATTERNS_OR_NONE.start], [WORD_TAGS.start]]
+        statistics, tokens = Statistics(text), tokens[counted]
+        memberships, length = nodes_of(statistics), len(text.shapes)
+        start, kept = random.integers(length), _WINDOWS * settings.window
+        run, places = np.arange(kept) % length, (tokens - start) % length
+        inside, shown = places < kept, (start + run) % length
+        return Example(
+            Graph.of(statistics, memberships),
+            _counts(np.zeros(1, np.int64), labels, 1)[0],
+            _counts(memberships[:, None, tokens], labels, NODES),
+            statistics.of_words(shown),
+            incidence(memberships[:, shown]),
+            _counts(places[inside], labels[:, inside], kept)[run],
+        )
 
-        sizes = np.bincount(tokens[counted], minlength=len(text.shapes))
-        places = random.integers(len(sizes)) + np.arange(settings.windows * settings.window)
-        places = (places % len(sizes)).reshape(settings.windows, 1, -1)
-        statistics, firsts = Statistics(text), np.cumsum(sizes) - sizes
-        words, whole = statistics.of_words(places.ravel()), statistics.of_text()[None]
-        return [
-            Batch(rows, whole, shares, sizes[run], labels[ranges(firsts[run[0]], sizes[run[0]])])
-            for run, rows in zip(places, words.reshape(*places.shape, -1), strict=True)
-        ]
+
+def _variants(source: VariantSource, random: np.random.Generator) -> Iterator[Drawn]:
+    while True:
+        variants = source.draw(_DRAWN_TOGETHER, random)
+        trees = variants.trees
+        for first, end in pairwise(variants.first_sentences.tolist()):
+            starts = trees.starts[first : end + 1]
+            words = slice(start := int(starts[0]), starts[-1])
+            heads = np.where(trees.heads[words] == NO_HEAD, NO_HEAD, trees.heads[words] - start)
+            columns = trees.tags[words], starts - start, heads, trees.relations[words]
+            yield Treebank(*columns, trees.relation_names), variants.origins[words]
+
+
+def _counts(rows: NDArray[np.int64], labels: NDArray[np.int64], size: int) -> Features:
+    """[size, LABELS]"""
+    cells = (LABELS * rows + labels).ravel()
+    return np.bincount(cells, minlength=size * LABELS).reshape(size, -1).astype(np.float32)
 
 
 def _arcs(trees: Treebank) -> NDArray[np.int64]:
