@@ -4,6 +4,7 @@ import gzip
 import io
 import sys
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -94,6 +95,11 @@ ROWS = [f"s{number},{quoted(text)}" for number, text in enumerate(GERMAN)]
         ("a.txt", "\n".join([",id,text", *(f"{n},{row}" for n, row in enumerate(ROWS))])),
         ("a.csv", "\n".join(["text", *map(quoted, GERMAN)])),
         ("a.conllu", conllu(GERMAN, ["s0", "s1", "s2"])),
+        ("a.tsv", "\n".join(["text", *map(quoted, GERMAN)])),
+        ("a.tsv", "\n".join(["Nr.\tSatz", *(f"s{n}\t{text}" for n, text in enumerate(GERMAN))])),
+        ("a.tsv", "\n".join(f"s{number}\tde\t{text}\t2020" for number, text in enumerate(GERMAN))),
+        ("a.csv", "\n".join(["source,id,German", *(f"web,{row}" for row in ROWS)])),
+        ("a.txt", "".join(f"\\ref {n}\n\\tx {text}\n\n" for n, text in enumerate(GERMAN))),
     ],
 )
 def test_every_way_of_saving_a_text_gives_the_same_pairs(write, name, content):
@@ -142,12 +148,77 @@ def test_one_table_may_hold_both_sides(write):
 
 
 @pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("", "{1}\t{2}\n"),
+        ("", "{1} ||| {2}\n"),
+        ("", "{0}\t{1}\t{2}\n"),
+        ("", "{0}\t{1}\t9{0}\t{2}\n"),
+        ("", "story {0}\t{1}\t{2}\n"),
+        ("", "40N\t1\t{0}\t{1}\t{2}\n"),
+        ("", "1 Corinthians 1:{0} {1}\t{2}\n"),
+        ("German\tEnglish\n", "{1}\t{2}\n"),
+        ("English\tGerman\n", "{2}\t{1}\n"),
+        ("\tGerman\tEnglish\n", "{0}\t{1}\t{2}\n"),
+        ("", "\\ref {0}\n\\tx {1}\n\\ft {2}\n\n"),
+        ("", "\\t {1}\n\\m a-b\n\\g too many glosses\n\\l {2}\n\n"),
+    ],
+)
+def test_a_file_with_both_sides_gives_each_without_the_other(write, header, row):
+    expected = [(GERMAN[0], ENGLISH[0]), (GERMAN[2], ENGLISH[2])]
+    rows = (row.format(number, *sides) for number, sides in enumerate(expected, start=1))
+    both = write("a.txt", header + "".join(rows))
+    assert pairs(read_parallel(both, both)) == expected
+    assert read_plain(both) == GERMAN[::2]
+
+
+def test_elan_needs_no_glosses_and_its_notes_are_no_text(write):
+    def tier(name, text, attributes="", link=""):
+        value = f"<ANNOTATION_VALUE>{text}</ANNOTATION_VALUE>"
+        annotation = f'<ANNOTATION><A ANNOTATION_ID="{name}" {link}>{value}</A></ANNOTATION>'
+        return f'<TIER TIER_ID="{name}" {attributes}>{annotation}</TIER>'
+
+    tiers = (
+        tier("Anna", GERMAN[0]),
+        tier(
+            "ft", ENGLISH[0], 'PARENT_REF="Anna" LINGUISTIC_TYPE_REF="t"', 'ANNOTATION_REF="Anna"'
+        ),
+        tier("notes", "A car passes."),
+        '<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="t" CONSTRAINTS="Symbolic_Association"/>',
+    )
+    both = write("a.eaf", f"<ANNOTATION_DOCUMENT>{''.join(tiers)}</ANNOTATION_DOCUMENT>")
+    assert pairs(read_parallel(both, both)) == [(GERMAN[0], ENGLISH[0])]
+
+
+def test_the_numbers_of_lines_are_no_words(write):
+    numbered = "".join(f"{number}. {text}\n" for number, text in enumerate(GERMAN * 2))
+    assert read_plain(write("a.txt", numbered)) == GERMAN * 2
+
+
+def test_an_id_is_the_same_without_its_leading_zeros(write):
+    parallel = read_parallel(write("a.tsv", "009\tneun\n010\tzehn\n"), {10: "ten", 9: "nine"})
+    assert pairs(parallel) == [("neun", "nine"), ("zehn", "ten")]
+
+
+def test_a_data_frame_is_read_as_a_table():
+    frame = pd.DataFrame({"translation": ENGLISH, "German": GERMAN})
+    assert pairs(read_parallel(frame, frame)) == list(zip(GERMAN, ENGLISH, strict=True))
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ("id\ttext\n1\ta\n1\tb\n", r"a\.tsv:3: the ID '1' is on line 2 too"),
         ("id\tone\ttwo\n1\ta\tb\n", "cannot tell which column"),
         ("id\ttext\nx1\ta\n", "no ID in common: the first has x1, and the second 1"),
         ("\n \n", "no text"),
+        ("1\ta\tb\tc\n", "cannot tell which column"),
+        ('{"id": 1, "text": "a"}\n', "this is JSON"),
+        ('[\n "a",\n "b"\n]', "this is JSON"),
+        ("<!DOCTYPE html>\n<p>a<br>", "this is HTML"),
+        ("{\\rtf1\\ansi a}", "this is RTF"),
+        ("1\n00:00:01,000 --> 00:00:02,000\na\n", "subtitles"),
+        ("the/DET dog/NOUN sleeps/VREB\n", "this is tagged text"),
         ("<?xml version='1.0'?><html/>", "starts with <html>"),
         ("\n<cesDoc>\n<seg></cesDoc>", r"a\.tsv:3: not valid XML"),
         ("a\n".encode("utf-16"), "not UTF-8"),
@@ -160,9 +231,10 @@ def test_a_mistake_is_named(write, content, message):
         read_parallel(write("a.tsv", content), write("b.tsv", "1\tA\n"))
 
 
-def test_a_list_must_hold_strings():
+@pytest.mark.parametrize("text", [["a", None], {"a", "b"}, {1: None}])
+def test_sentences_must_be_strings_in_order(text):
     with pytest.raises(TyposcopeError, match="one string for each sentence"):
-        read_parallel(["a", None], ["A", "B"])
+        read_parallel(text, ["A", "B"])
 
 
 def test_usfm_gives_only_the_text_of_verses(write):

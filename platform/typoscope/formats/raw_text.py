@@ -1,14 +1,10 @@
 """Raw text by language: the UDHR in XML, or a folder of text files."""
 
 from collections import defaultdict
-from xml.etree import ElementTree
 
-from typoscope.core.errors import TyposcopeError
 from typoscope.core.languages import language_code
+from typoscope.formats.documents import MAX_BYTES, parse_xml
 from typoscope.formats.storage import Location
-
-MAX_TEXT_BYTES = 2**28
-_UDHR = "{http://efele.net/udhr}"
 
 
 def read_texts(folder: Location) -> dict[str, list[str]]:
@@ -23,7 +19,7 @@ def read_texts(folder: Location) -> dict[str, list[str]]:
     for file in folder.files(recursive=True):
         stem, _, suffix = file.plain_name.rpartition(".")
         if suffix.lower() == "txt":
-            lines = file.read_lines(limit=MAX_TEXT_BYTES)
+            lines = file.read_lines(limit=MAX_BYTES)
             texts[language_code(stem)] += [" ".join(line.split()) for _, line in lines]
         elif suffix == "xml" and stem.startswith("udhr_"):
             code, script, paragraphs = _read_translation(file)
@@ -38,16 +34,8 @@ def read_texts(folder: Location) -> dict[str, list[str]]:
 
 def _read_translation(file: Location) -> tuple[str, str, list[str]]:
     """Its language, script and paragraphs. Notes are the translators', often in English."""
-    try:
-        root = ElementTree.fromstring(file.read(limit=MAX_TEXT_BYTES))
-    except ElementTree.ParseError as error:
-        raise TyposcopeError(f"{file}: not valid XML: {error}. Fetch the data again.") from error
-    found = (
-        paragraph
-        for part in root
-        if part.tag != f"{_UDHR}note"
-        for paragraph in part.iter(f"{_UDHR}para")
-    )
+    root = parse_xml(file.read_text(limit=MAX_BYTES), str(file))
+    found = (paragraph for part in root if part.tag != "note" for paragraph in part.iter("para"))
     paragraphs = (" ".join("".join(paragraph.itertext()).split()) for paragraph in found)
     return (
         root.get("iso639-3", "und"),

@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 Source: TypeAlias = "Address | CorpusObject"
 
+_ONE_TABLE = " One file given twice must be a table, with the headings `text` and `translation`."
+
 
 @dataclass(frozen=True)
 class Plain:
@@ -51,11 +53,15 @@ def read_corpora(
     if raw + (translation is not None) + (tag_map is not None) > 1:
         raise TyposcopeError("Give only one of --translation, --raw and --tag-map.")
     classes = None if tag_map is None else read_tag_map(tag_map)
-    for number, source in enumerate(sources, start=1):
-        name = display_name(source) if is_address(source) else corpus_name(source, number)
-        if translation is not None:
-            yield name, Translated(_translated(name, source, translation))
-        elif raw:
+    names = [
+        display_name(source) if is_address(source) else corpus_name(source, number)
+        for number, source in enumerate(sources, start=1)
+    ]
+    if translation is not None:
+        yield from zip(names, _translated(names, sources, translation), strict=True)
+        return
+    for name, source in zip(names, sources, strict=True):
+        if raw:
             from typoscope.formats.parallel.read import read_plain
 
             yield name, Plain(read_plain(cast(Any, source)))
@@ -69,20 +75,27 @@ def read_corpora(
             yield from _tagged(source, classes)
 
 
-def _translated(name: str, source: Source, translation: "Address | Sequence[str]") -> Evidence:
-    from typoscope.formats.parallel.read import read_parallel, text_files
+def _translated(
+    names: Sequence[str], sources: Sequence[Source], translation: "Address | Sequence[str]"
+) -> Iterator[Translated]:
+    """The translation is read once, since it may be a pipe or a generator."""
+    from typoscope.formats.parallel.pairing import pair
+    from typoscope.formats.parallel.read import side_of, text_files
     from typoscope.prediction.translated import english_evidence, parsed_evidence
     from typoscope.text.analysis import Analysis
 
-    pairs = read_parallel(cast(Any, source), translation)
-    try:
-        if not is_address(translation):
-            return english_evidence(pairs)
-        if pairs.parsed_sentences is None:
-            return english_evidence(pairs, f"Its translation, {display_name(translation)},")
-        return parsed_evidence(pairs, Analysis.from_conllu(*text_files(translation)))
-    except TyposcopeError as error:
-        raise TyposcopeError(f"{name}: {error}") from error
+    side, trees, called = side_of(translation, translation=True), None, "The translation"
+    if is_address(translation):
+        called = f"Its translation, {side.name},"
+        trees = Analysis.from_conllu(*text_files(translation)) if side.parsed else None
+    for name, source in zip(names, sources, strict=True):
+        pairs = pair(side_of(cast(Any, source)), side)
+        try:
+            found = parsed_evidence(pairs, trees) if trees else english_evidence(pairs, called)
+        except TyposcopeError as error:
+            advice = _ONE_TABLE * (name == side.name and not side.parsed)
+            raise TyposcopeError(f"{name}: {error}{advice}") from error
+        yield Translated(found)
 
 
 def _object(name: str, source: CorpusObject, classes: TagMap | None) -> TaggedText:

@@ -79,7 +79,8 @@ def _best(
     for row in sorted(
         texts, key=lambda row: -examples.weights[row] / max(len(texts[row]), _COMFORTABLE) ** 0.25
     ):
-        text, spans = texts[row], sorted(examples.spans[row].tolist())
+        # An affix or a clitic has the span of its word, which is marked once.
+        text, spans = texts[row], sorted(set(map(tuple, examples.spans[row].tolist())))
         words = [text[start:end] for start, end in spans]
         if seen.isdisjoint(keys := (text, tuple(words))):
             seen.update(keys)

@@ -13,6 +13,15 @@ from typoscope.formats.storage import Location
 from typoscope.formats.tables import MAX_TITLE_ROWS, parse_table, plain_heading
 
 _NEEDED, _OPTIONAL = ("Analyzed_Word", "Gloss"), ("Primary_Text", "Translated_Text", "Language_ID")
+# How a spreadsheet of examples may head the same columns, best first.
+_HEADINGS = (
+    ("analyzedword", "morphemes", "segmentation", "text", "sentence"),
+    ("gloss", "glosses"),
+    ("primarytext", "text", "sentence"),
+    ("translatedtext", "translation", "freetranslation", "english"),
+    ("languageid",),
+)
+_OF_TAGS = re.compile(r"[ux]?(pos|tag|postag)s?")
 _TAB = re.compile(r"\t|\\t")  # Some data sets spell it out.
 
 
@@ -29,18 +38,25 @@ def data_set_sentences(place: Location, language: str | None) -> Iterator[Glosse
 
 
 def table_sentences(text: str, name: str, language: str | None) -> Iterator[GlossedSentence | None]:
-    """From the table on its own, with CLDF's usual headings."""
+    """From the table on its own, with CLDF's usual headings or plainer ones."""
     delimiters = "\t" if "\t" in text.lstrip().partition("\n")[0] else ",;|"
     table = parse_table(text, name, delimiters=delimiters, is_header=_is_header)
     headings = list(map(plain_heading, table.header.cells))
     records = (dict(zip(headings, cells, strict=True)) for _, cells in table.records())
-    wanted = list(map(plain_heading, (*_NEEDED, *_OPTIONAL)))
-    rows = [tuple(record.get(heading, "") for heading in wanted) for record in records]
+    wanted = _wanted(headings)
+    rows = [tuple(record[heading] if heading else "" for heading in wanted) for record in records]
     return _sentences(rows, name, "", language)
 
 
+def _wanted(headings: list[str]) -> list[str]:
+    return [next((name for name in names if name in headings), "") for names in _HEADINGS]
+
+
 def _is_header(cells: list[str]) -> bool:
-    return set(map(plain_heading, _NEEDED)) <= set(map(plain_heading, cells))
+    """A tagged table, with a word in each row, may have glosses too."""
+    forms, glosses, *_ = _wanted(headings := list(map(plain_heading, cells)))
+    tagged = forms != _HEADINGS[0][0] and any(map(_OF_TAGS.fullmatch, headings))
+    return bool(forms and glosses) and not tagged
 
 
 def _sentences(

@@ -51,18 +51,28 @@ class _Level:
         spaced = sum(" " in self.form(unit).strip() for unit in self.units) > len(self.units) / 3
         return self.above is None or "translation" in self.roles or spaced
 
+    @property
+    def is_transcription(self) -> bool:
+        """With no glosses to tell, only a name or a translation sets it apart from notes."""
+        text = self.roles.get("text")
+        return bool(text and self.holds_sentences and (role_of(text) or len(self.roles) > 1))
 
-def elan_sentences(root: Element, name: str) -> list[GlossedSentence | None]:
+
+def elan_sentences(root: Element, name: str, *, need_glosses: bool) -> list[GlossedSentence | None]:
     """Those of all speakers, in order of time. None is one whose lines cannot be matched."""
     levels = _levels(root, name)
     glossed = [
         level for level in levels if any(level.value(unit, "glosses") for unit in level.units)
     ]
+    if not (glossed or need_glosses):
+        glossed = [level for level in levels if level.is_transcription]
     if not glossed:
-        tiers = [tier for level in levels for tier in level.tiers]
+        tiers = listing((tier for level in levels for tier in level.tiers), most=30)
         raise NoGlossesError(
-            f"{name}: no tier of glosses among {listing(tiers, most=30)}. In "
-            "ELAN, name it `gloss` or `ge`, under the tier of words or morphemes that it glosses."
+            f"{name}: no tier of glosses among {tiers}. In ELAN, name it `gloss` or `ge`, under "
+            "the tier of words or morphemes that it glosses."
+            if need_glosses
+            else f"{name}: no tier of text among {tiers}. In ELAN, name it `text` or `tx`."
         )
     lowest = [level for level in glossed if all(other.above is not level for other in glossed)]
     timed = [entry for level in lowest for entry in _sentences(level, levels)]

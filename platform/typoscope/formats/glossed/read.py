@@ -83,6 +83,15 @@ def read_glossed(*sources: Address, language: str | None = None) -> GlossedText:
     return GlossedText(name, tuple(glossed), len(found) - unmatched - len(glossed))
 
 
+def written_sentences(text: str, name: str) -> list[GlossedSentence] | None:
+    """Every sentence of an interlinear document, glossed or not, or None if it is no such thing."""
+    top = text[:_TOP_BYTES]
+    if not (_XML_ROOT.match(top) or is_toolbox(top) or is_interlinear(top)):
+        return None
+    found = _parse(text, name, None, need_glosses=False)
+    return [sentence or GlossedSentence("", ()) for sentence in found]
+
+
 def _read(source: Address, language: str | None) -> _Sentences:
     files = [source]
     if str(source) != "-":
@@ -104,17 +113,19 @@ def _read(source: Address, language: str | None) -> _Sentences:
             logger.warning("%s This file is left out.", error)
 
 
-def _parse(text: str, name: str, language: str | None) -> _Sentences:
+def _parse(text: str, name: str, language: str | None, *, need_glosses: bool = True) -> _Sentences:
     top = text[:_TOP_BYTES]
     if root := _XML_ROOT.match(top):
         tree = parse_xml(text, name)
-        return flex_sentences(tree) if root[1] == "interlinear-text" else elan_sentences(tree, name)
+        if root[1] == "interlinear-text":
+            return flex_sentences(tree)
+        return elan_sentences(tree, name, need_glosses=need_glosses)
     if cldf.is_example_table(top):
         return cldf.table_sentences(text, name, language)
     if is_conllu(top):
         return conllu.glossed_sentences(text, name)
     if is_toolbox(top) or is_toolbox(text):
-        return toolbox_sentences(text, name)
+        return toolbox_sentences(text, name, need_glosses=need_glosses)
     if is_interlinear(top):
         return interlinear_sentences(text)
     raise TyposcopeError(

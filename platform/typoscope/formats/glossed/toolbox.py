@@ -31,9 +31,11 @@ def is_toolbox(top: str) -> bool:
     return is_text and "lx" not in markers and len(markers) > lines / 3
 
 
-def toolbox_sentences(text: str, name: str) -> Iterator[GlossedSentence | None]:
+def toolbox_sentences(
+    text: str, name: str, *, need_glosses: bool
+) -> Iterator[GlossedSentence | None]:
     """None stands for a sentence whose lines cannot be matched."""
-    for record in _records(text, name):
+    for record in _records(text, name, need_glosses):
         words, matched = [], True
         for bundle in (bundle for bundle in record.bundles if bundle.get("glosses", "").strip()):
             forms = bundle.get("morphemes", "").strip() and bundle["morphemes"]
@@ -42,15 +44,17 @@ def toolbox_sentences(text: str, name: str) -> Iterator[GlossedSentence | None]:
             matched &= cells is not None
             words += words_of(cells or (), written if forms else "")
         written = " ".join(bundle.get("text", "") for bundle in record.bundles)
-        yield sentence_of(words, written, record.translation) if matched else None
+        yield (
+            sentence_of(words, written, record.translation) if matched or not need_glosses else None
+        )
 
 
-def _records(text: str, name: str) -> Iterable[_Record]:
+def _records(text: str, name: str, need_glosses: bool) -> Iterable[_Record]:
     """A sentence runs from one `\\ref` to the next. A file without them has no wrapped ones."""
     fields = _FIELD.findall(text)
     markers = {marker for marker, _, _ in fields}
     roles = best_names(markers)
-    if "glosses" not in roles.values():
+    if need_glosses and "glosses" not in roles.values():
         listed = listing((f"\\{marker[:30]}" for marker in sorted(markers)), most=30)
         raise NoGlossesError(
             f"{name}: no line of glosses among {listed}. Give that line the marker \\ge, or use "

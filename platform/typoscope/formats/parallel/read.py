@@ -2,15 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import count
+from typing import Any, TypeAlias
 
 from typoscope.core.errors import TyposcopeError
 from typoscope.core.parallel_text import ParallelText
 from typoscope.formats.conllu_text import conllu_sentences, is_conllu
 from typoscope.formats.documents import read_document
 from typoscope.formats.fields import display_name
-from typoscope.formats.parallel.keyed_tables import read_keyed_table
+from typoscope.formats.glossed.read import written_sentences
+from typoscope.formats.objects import as_frame, csv_file
+from typoscope.formats.parallel.keyed_tables import keyed_side, read_keyed_table
+from typoscope.formats.parallel.lines import refuse_other_formats, text_lines
 from typoscope.formats.parallel.pairing import pair
 from typoscope.formats.parallel.segments import Segment, Side, numbered
 from typoscope.formats.parallel.usfm import is_usfm, usfm_segments
@@ -18,8 +22,8 @@ from typoscope.formats.parallel.verses import keys_of
 from typoscope.formats.parallel.xml_texts import xml_segments
 from typoscope.formats.storage import Address, Location
 
-# A file, a folder, `-`, or the segments themselves.
-Text: TypeAlias = "Address | Iterable[str]"
+# A file, a folder, `-`, a data frame, or the segments themselves, in order or by ID.
+Text: TypeAlias = "Address | Iterable[str] | Mapping[Any, str]"
 
 MAX_CHARACTERS = 2**28  # in all the files of one side
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|(?:cesDoc|udhr)\b)")
@@ -30,14 +34,14 @@ _NOT_TEXTS = ("readme", "licen", "copyright", "copr")
 
 def read_parallel(text: Text, translation: Text) -> ParallelText:
     """Pair the segments of a text with their translations. The formats may differ."""
-    return pair(_side(text, translation=False), _side(translation, translation=True))
+    return pair(side_of(text), side_of(translation, translation=True))
 
 
 def read_plain(*texts: Text) -> list[str]:
     """The segments that are not blank, without IDs or markup."""
     segments = []
     for text in texts:
-        if not (side := _side(text, translation=False)).texts:
+        if not (side := side_of(text)).texts:
             raise TyposcopeError(f"{side.name}: there is no text in it. Check the file.")
         segments += side.texts
     return segments
@@ -69,16 +73,22 @@ def _renumbered(segments: list[Segment]) -> list[Segment]:
     return renumbered
 
 
-def _side(text: Text, *, translation: bool) -> Side:
+def side_of(text: Text, *, translation: bool = False) -> Side:
+    """Of a source that holds both a text and its translation, `translation` chooses."""
     if isinstance(text, str | os.PathLike | Location):
         return read_side(text_files(text), display_name(text), translation=translation)
     name = "the translation" if translation else "the text"
-    lines = list(text) if isinstance(text, Iterable) else None
+    if (frame := as_frame(text)) is not None:
+        return read_side([csv_file(frame, f"{name}.csv")], name, translation=translation)
+    segments = text.values() if isinstance(text, Mapping) else text
+    lines = list(segments) if isinstance(text, Iterable) and not isinstance(text, Set) else None
     if lines is None or not all(isinstance(line, str) for line in lines):
         raise TyposcopeError(
-            f"{name.capitalize()} must be a path, or a list with one string for each sentence. "
-            'Write "" for a sentence that is missing.'
+            f"{name.capitalize()} must be a path, a data frame, or a list or dict with one string "
+            'for each sentence. Write "" for a sentence that is missing.'
         )
+    if isinstance(text, Mapping):
+        return keyed_side(zip(count(1), map(str, text), lines, strict=False), name)
     return Side(name, numbered(lines), keyed=False)
 
 
@@ -100,15 +110,19 @@ def text_files(source: Address) -> Sequence[Address]:
 
 
 def _parse(document: str, name: str, translation: bool) -> Side:
-    if _XML.match(document):
-        return Side(name, xml_segments(document, name), keyed=True)
+    refuse_other_formats(document, name)
     if is_usfm(document):
         return Side(name, usfm_segments(document, name), keyed=True)
     if is_conllu(document):
         return _conllu(document, name)
-    lines = document.removesuffix("\n").split("\n")
+    if (glossed := written_sentences(document, name)) is not None:
+        lines = (sentence.translation if translation else sentence.text for sentence in glossed)
+        return Side(name, numbered(lines), keyed=False)
+    if _XML.match(document):
+        return Side(name, xml_segments(document, name), keyed=True)
+    document = document.removesuffix("\n")
     table = read_keyed_table(document, name, translation=translation)
-    return table or Side(name, numbered(lines), keyed=False)
+    return table or Side(name, numbered(text_lines(document, name)), keyed=False)
 
 
 def _conllu(document: str, name: str) -> Side:

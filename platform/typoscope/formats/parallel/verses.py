@@ -26,6 +26,7 @@ _REFERENCE = re.compile(
     r"(?:b\.)?(\d? ?[A-Za-z][A-Za-z ]{0,20}?)[ ._]*(\d{1,3})[:._](\d{1,3})(?:[-\u2013](\d{1,3}))?"
 )
 _NUMBERED = re.compile(r"(0[1-9]|[1-5]\d|6[0-6])([01]\d\d)([01]\d\d)")  # 41001001 is MRK 1:1.
+_PADDING = re.compile(r"\A0+(?=[1-9]\d*\Z)")
 
 
 def book_code(name: str) -> str | None:
@@ -51,5 +52,5 @@ def same_chapter(key: str, other: str) -> bool:
 
 
 def keys_of(identifier: str) -> tuple[str, ...]:
-    """The verses that an ID names, or else the ID itself."""
-    return referenced_verses(identifier) or (identifier,)
+    """The verses that an ID names, or else the ID itself. A spreadsheet makes 7 of 007."""
+    return referenced_verses(identifier) or (_PADDING.sub("", identifier),)
