@@ -1,11 +1,14 @@
 """From `predict`'s arguments to evidence, and from evidence to quotations."""
 
+import io
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from typoscope import TyposcopeError
+from typoscope.prediction import corpora
 from typoscope.prediction.corpora import Glossed, read_corpora
 from typoscope.prediction.quoting import quote
 from typoscope.text.evidence import Examples
@@ -24,6 +27,20 @@ def test_a_translation_that_can_be_read_only_once_serves_every_text():
         first, second = read(TEXT, TEXT, translation=lines)
     assert first.evidence.translations == second.evidence.translations
     assert len(second.evidence.translations) == 90
+
+
+def test_a_table_of_both_sides_may_come_through_a_pipe(monkeypatch):
+    sides = [tuple(file.read_text().splitlines()) for file in (TEXT, ENGLISH)]
+    table = "\n".join(map("\t".join, zip(*sides, strict=True)))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(table.encode())))
+    (found,) = read("-", translation="-")
+    assert [found.evidence.sentences, found.evidence.translations] == sides
+
+
+def test_too_long_a_translation_is_refused(monkeypatch):
+    monkeypatch.setattr(corpora, "MAX_TRANSLATED_CHARACTERS", 1000)
+    with pytest.raises(TyposcopeError, match="over the limit of 1,000"):
+        read(TEXT, translation=ENGLISH)
 
 
 def test_one_file_given_twice_is_told_to_be_a_table():

@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 Source: TypeAlias = "Address | CorpusObject"
 
+MAX_TRANSLATED_CHARACTERS = 2**24  # Parsing and aligning take 300 bytes for each.
 _ONE_TABLE = " One file given twice must be a table, with the headings `text` and `translation`."
 
 
@@ -80,22 +81,33 @@ def _translated(
 ) -> Iterator[Translated]:
     """The translation is read once, since it may be a pipe or a generator."""
     from typoscope.formats.parallel.pairing import pair
-    from typoscope.formats.parallel.read import side_of, text_files
+    from typoscope.formats.parallel.read import rereadable, side_of, text_files
     from typoscope.prediction.translated import english_evidence, parsed_evidence
     from typoscope.text.analysis import Analysis
 
-    side, trees, called = side_of(translation, translation=True), None, "The translation"
-    if is_address(translation):
+    held = rereadable(translation) if is_address(translation) else translation
+    side, trees, called = side_of(held, translation=True), None, "The translation"
+    if is_address(held):
         called = f"Its translation, {side.name},"
-        trees = Analysis.from_conllu(*text_files(translation)) if side.parsed else None
+        trees = Analysis.from_conllu(*text_files(held)) if side.parsed else None
     for name, source in zip(names, sources, strict=True):
-        pairs = pair(side_of(cast(Any, source)), side)
+        twice = is_address(source) and name == side.name
+        pairs = pair(side_of(held if twice else cast(Any, source)), side)
         try:
+            _check_size(pairs.texts, pairs.translations)
             found = parsed_evidence(pairs, trees) if trees else english_evidence(pairs, called)
         except TyposcopeError as error:
-            advice = _ONE_TABLE * (name == side.name and not side.parsed)
+            advice = _ONE_TABLE * (twice and not side.parsed)
             raise TyposcopeError(f"{name}: {error}{advice}") from error
         yield Translated(found)
+
+
+def _check_size(*sides: Sequence[str]) -> None:
+    if (size := max(sum(map(len, side)) for side in sides)) > MAX_TRANSLATED_CHARACTERS:
+        raise TyposcopeError(
+            f"{size:,} characters on one side are over the limit of "
+            f"{MAX_TRANSLATED_CHARACTERS:,}, which is about four Bibles. Use a part."
+        )
 
 
 def _object(name: str, source: CorpusObject, classes: TagMap | None) -> TaggedText:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import count
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from typoscope.core.errors import TyposcopeError
@@ -12,7 +13,7 @@ from typoscope.formats.conllu_text import conllu_sentences, is_conllu
 from typoscope.formats.documents import read_document
 from typoscope.formats.fields import display_name
 from typoscope.formats.glossed.read import written_sentences
-from typoscope.formats.objects import as_frame, csv_file
+from typoscope.formats.objects import as_frame, csv_file, text_file
 from typoscope.formats.parallel.keyed_tables import keyed_side, read_keyed_table
 from typoscope.formats.parallel.lines import refuse_other_formats, text_lines
 from typoscope.formats.parallel.pairing import pair
@@ -90,6 +91,13 @@ def side_of(text: Text, *, translation: bool = False) -> Side:
     if isinstance(text, Mapping):
         return keyed_side(zip(count(1), map(str, text), lines, strict=False), name)
     return Side(name, numbered(lines), keyed=False)
+
+
+def rereadable(source: Address) -> Address:
+    """A pipe is kept in memory."""
+    if str(source) == "-" or Path(Location.of(source).address).is_fifo():
+        return text_file(read_document(source), display_name(source))
+    return source
 
 
 def text_files(source: Address) -> Sequence[Address]:
