@@ -190,6 +190,17 @@ def test_elan_needs_no_glosses_and_its_notes_are_no_text(write):
     assert pairs(read_parallel(both, both)) == [(GERMAN[0], ENGLISH[0])]
 
 
+def test_a_column_may_be_blank_at_the_top(write):
+    rows = (f"{n}\tein Hund ({n})\t" + f"a dog ({n})" * (n >= 60) for n in range(100))
+    both = write("a.tsv", "\n".join(rows))
+    assert pairs(read_parallel(both, both))[0] == ("ein Hund (60)", "a dog (60)")
+
+
+def test_a_folders_files_are_read_in_the_order_of_their_numbers(write):
+    files = [write(f"book/ch{n}.txt", text) for n, text in zip((1, 2, 10), GERMAN, strict=True)]
+    assert read_plain(files[0].parent) == GERMAN
+
+
 def test_the_numbers_of_lines_are_no_words(write):
     numbered = "".join(f"{number}. {text}\n" for number, text in enumerate(GERMAN * 2))
     assert read_plain(write("a.txt", numbered)) == GERMAN * 2
@@ -212,6 +223,8 @@ def test_a_data_frame_is_read_as_a_table():
         ("id\tone\ttwo\n1\ta\tb\n", "cannot tell which column"),
         ("id\ttext\nx1\ta\n", "no ID in common: the first has x1, and the second 1"),
         ("\n \n", "no text"),
+        ('<tmx version="1.4"><body/></tmx>', "starts with <tmx>"),
+        ("\\lx Hund\n\\ge dog\n", r"markers such as \\lx"),
         ("1\ta\tb\tc\n", "cannot tell which column"),
         ('{"id": 1, "text": "a"}\n', "this is JSON"),
         ('[\n "a",\n "b"\n]', "this is JSON"),
@@ -252,6 +265,8 @@ def test_usfm_gives_only_the_text_of_verses(write):
 )
 def test_verses_match_across_formats(write, other):
     write("books/copr.htm", "<html>")
+    write("books/00FRT.SFM", "\\id FRT\n\\mt Title\n\\p A preface.")
+    write("books/42LUK.SFM", "\\id LUK\n\\c 1\n")
     write("books/40MAT.SFM", "\\id MAT\n\\c 1\n\\v 1 Another book.")
     parallel = read_parallel(write("books/41MRK.SFM", USFM).parent, write("b.txt", other))
     assert parallel.ids == ("MRK 1:1", "MRK 1:2", "MRK 2:1")

@@ -24,7 +24,7 @@ _VERSE_FIRST = re.compile(
     r"^((?:\d )?\w{2,20}(?: of \w+)? \d{1,3}:\d{1,3}(?:[-\u2013]\d{1,3})?)[^\S\t]+(?!\s)"
 )
 _FAST_ALIGN = " ||| "  # between a sentence and its translation
-_SAMPLE_LINES, _LONGEST_HEADING = 50, 40
+_SAMPLE_LINES, _SAMPLE_ROWS, _LONGEST_HEADING = 50, 500, 40
 _SHORTEST_TEXT = 1 / 6  # of the bytes in the fullest column
 
 
@@ -104,16 +104,18 @@ def _delimited(table: Table, translation: bool) -> Side:
 
 def _of_rows(rows: list[Row], names: list[str], name: str, translation: bool) -> Side:
     """A table with no header has no `names`."""
-    if not (sample := list(islice((cells for _, cells in rows if any(cells)), _SAMPLE_LINES))):
+    filled = [cells for _, cells in rows if any(cells)]
+    if not (sample := filled[:_SAMPLE_LINES]):
         return Side(name, [], keyed=False)
-    headings, width = list(map(plain_heading, names)), max(map(len, sample))
+    headings = list(map(plain_heading, names))
     ids = _columns(headings, _VERSE_PARTS)
     if not names and _are_verses(sample) and len({cells[0] for cells in sample}) < len(sample):
         ids = list(range(len(_VERSE_PARTS)))
     elif len(ids) < len(_VERSE_PARTS):
-        numbers = width > 1 and all(_is_id(cells[0]) for cells in sample)
+        numbers = max(map(len, sample)) > 1 and all(_is_id(cells[0]) for cells in sample)
         ids = _columns(headings, _IDS)[:1] or [0] * numbers
-    columns = dict(enumerate(zip_longest(*sample, fillvalue="")))
+    spread = filled[:: len(filled) // _SAMPLE_ROWS + 1]  # A column may be blank at the top.
+    columns = dict(enumerate(zip_longest(*spread, fillvalue="")))
     worded = _worded({number: cells for number, cells in columns.items() if number not in ids})
     if (column := _text_column(headings, worded, translation)) is None:
         raise TyposcopeError(
@@ -122,7 +124,7 @@ def _of_rows(rows: list[Row], names: list[str], name: str, translation: bool) ->
             f"heading `{'translation' if translation else 'text'}`."
         )
     # With no header, a stray tab in the last column is a part of its text.
-    last = not names and column == worded[-1] and column + 1 == mode(map(len, sample))
+    last = not names and column == worded[-1] and column + 1 == mode(map(len, spread))
     end = None if last else column + 1
     if not ids:
         return Side(name, numbered(" ".join(cells[column:end]) for _, cells in rows), keyed=False)

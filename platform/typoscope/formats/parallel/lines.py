@@ -14,6 +14,7 @@ _OTHER_FORMATS = {
     "a file of subtitles": r"WEBVTT|\d+\n[\d:,.]+ --> ",
 }
 _TAGGED = re.compile(rf"(?:.+[{re.escape(''.join(JOINERS))}])?(?:{'|'.join(TAGS)})")
+_MARKER = re.compile(r"\\[a-z_]")
 _NUMBER = re.compile(r"\A\s*\(?\d+[.)]?\s+(?=\S)")
 _SAMPLE_CHARACTERS, _SAMPLE_LINES, _FEWEST_NUMBERED = 2**12, 50, 5
 
@@ -39,6 +40,11 @@ def text_lines(document: str, name: str) -> list[str]:
         )
     lines = document.split("\n")
     top = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
+    if 2 * sum(bool(_MARKER.match(line)) for line in top) > len(top):
+        raise TyposcopeError(
+            f"{name}: its lines start with markers such as {top[0].split()[0][:20]}, but it is "
+            "neither USFM nor a Toolbox text. Save it as plain text, with a sentence a line."
+        )
     if len(top) >= _FEWEST_NUMBERED and all(map(_NUMBER.match, top)):
         return [_NUMBER.sub("", line) for line in lines]
     return lines

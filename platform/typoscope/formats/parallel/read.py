@@ -27,7 +27,7 @@ from typoscope.formats.storage import Address, Location
 Text: TypeAlias = "Address | Iterable[str] | Mapping[Any, str]"
 
 MAX_CHARACTERS = 2**28  # in all the files of one side
-_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|(?:cesDoc|udhr)\b)")
+_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|(?:cesDoc|udhr)\b|[\w:]+ +[\w:]+=)")
 # What is read of a folder: the first of these kinds that it has.
 _SUFFIXES = ((".usfm", ".sfm", ".ptx"), (".conllu",), (".txt", ".tsv", ".csv", ".xml"))
 _NOT_TEXTS = ("readme", "licen", "copyright", "copr")
@@ -110,11 +110,16 @@ def text_files(source: Address) -> Sequence[Address]:
     ]
     for suffixes in _SUFFIXES:
         if found := [file for file in files if file.plain_name.lower().endswith(suffixes)]:
-            return found
+            return sorted(found, key=_by_number)
     raise TyposcopeError(
         f"{folder}: no text files. Give a file, or a folder of .usfm, .sfm, .conllu, .txt, .tsv, "
         ".csv or .xml files."
     )
+
+
+def _by_number(file: Location) -> str:
+    """Chapter 2 comes before chapter 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), file.address)
 
 
 def _parse(document: str, name: str, translation: bool) -> Side:

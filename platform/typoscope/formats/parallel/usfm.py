@@ -5,10 +5,12 @@ from collections import defaultdict
 
 from typoscope.core.errors import TyposcopeError
 from typoscope.formats.documents import tidy
+from typoscope.formats.glossed.toolbox import is_toolbox
 from typoscope.formats.parallel.segments import Segment
 from typoscope.formats.parallel.verses import book_code, verse_keys
 
 _START = re.compile(r"^[ \t]*\\(?:id +\w{3}\b|c +\d+\s+\\|v +\d)", re.MULTILINE)
+_BOOK = re.compile(r"\s*\\id +[A-Z\d]{3}\b")
 _MARKER = re.compile(r"\\\+?([a-zA-Z]+)\d*(?:-[se\d])?(\*?)|\\\*")
 _VERSE = re.compile(r"\s*(\d{1,3})[a-z]?(?:\u200f?[-\u2013,](\d{1,3})[a-z]?)*\.?")
 _SAMPLE_CHARACTERS = 2**12
@@ -30,7 +32,11 @@ _PARAGRAPHS = frozenset({
 
 
 def is_usfm(text: str) -> bool:
-    return bool(_START.search(text, 0, _SAMPLE_CHARACTERS)) and "\\v " in text
+    """Front matter, a glossary and a book not yet begun have no verses. Toolbox has `\\id` too."""
+    top = text[:_SAMPLE_CHARACTERS]
+    if _START.search(top) and "\\v " in text:
+        return True
+    return bool(_BOOK.match(top)) and not is_toolbox(top)
 
 
 def usfm_segments(text: str, name: str) -> list[Segment]:
