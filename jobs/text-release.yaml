@@ -2,16 +2,16 @@ description: >
   It learns from the treebanks of Universal Dependencies 2.15 that are CC BY, CC BY-SA or public
   domain, and from three parallel data sets, and is validated with whole families held out.
 evidence:
-  translation: {}
-  # Few treebanks have glosses, so this stacker keeps close to the tag labeller.
+  translation: {examples: [1, 0.4, 0.4], shared_penalty: 1, relation_penalty: 0.3}
+  # Few treebanks have glosses, so this stacker keeps close to where it starts.
   glosses:
-    arcs: [0, 1, 0]
-    examples: [0.2, 1, 0]
-    shared_penalty: 1
-    relation_penalty: 1
+    arcs: [0.3, 0.7, 0]
+    examples: [1, 0.3, 0]
+    shared_penalty: 3
+    relation_penalty: 3
     feature_penalty: 10
     context_penalty: 30
-  raw: {arcs: [1, 0, 0], examples: [1, 0, 0]}
+  raw: {arcs: [1, 0, 0], examples: [1, 0, 0], shared_penalty: 30, relation_penalty: 30}
 treebanks: ud-2
 parallel: [sib-200, udhr, bible-corpus]
 licensed: [ab_abnc, abq_atb, af_afribooms, am_att, apu_ufpa, aqz_tudet, ar_pud, arr_tudet, azz_itml,

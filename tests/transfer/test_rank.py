@@ -103,7 +103,7 @@ def test_a_treebanks_name_gives_its_language(artificial, caplog):
 
 
 def test_plain_text_is_recognised_by_its_spelling_unless_it_is_said_to_be_unknown(caplog):
-    text = (EXAMPLES.parent / "LICENSE").read_text().splitlines()
+    text = (EXAMPLES.parent / "LICENSE").read_text().replace("\n", " ").splitlines()
     ranked = typoscope.rank(text, raw=True)
     assert "is in English (eng)" in caplog.text
     assert "eng" not in languages(ranked)

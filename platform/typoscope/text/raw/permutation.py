@@ -10,7 +10,7 @@ from typoscope.text.raw.spelling import Shape
 from typoscope.text.raw.statistics import Numbers, Spellings
 from typoscope.text.runs import numbered
 
-FEWEST_WORDS = 200
+FEWEST_WORDS = 60
 LEAST_DEVIATIONS = 3.25
 _TESTED_WORDS = 3000  # Real text shows its order in far fewer.
 _SHUFFLED_WORDS, _MOST_SHUFFLES = 72_000, 160  # A short text needs a closer look at chance.
