@@ -166,3 +166,16 @@ def test_the_whole_table_is_valid_cldf_and_gives_back_only_what_was_known(data, 
     assert len(rows) == (len(spoken) + 1) * len(FEATURES)
     assert all(bool(row["probability"]) == (row["status"] == "predicted") for row in rows)
     assert (rows[-1]["language"], rows[-1]["value"]) == ("'=1+1", own.predicted["86A"].value)
+
+
+def test_exported_cldf_keeps_the_sources_of_attested_values(cut_down_data, tmp_path):
+    known = {"86A": "Noun-Genitive"}
+    (found,) = impute("abk", known=known, out=tmp_path, data=cut_down_data)
+    written = pycldf.Dataset.from_metadata(tmp_path / "cldf/StructureDataset-metadata.json")
+    cited = {row["Parameter_ID"]: row["Source"] for row in written["ValueTable"]}
+    with (cut_down_data / "wals/cldf/values.csv").open() as file:
+        (row,) = (row for row in csv.DictReader(file) if row["ID"] == "81A-abk")
+    assert cited["81A"] == row["Source"].split(";")
+    assert found.attested["81A"].references[0].startswith(cited["81A"][0].partition("-")[0])
+    assert (cited["86A"], found.attested["86A"].references) == ([], [])
+    assert written.validate()

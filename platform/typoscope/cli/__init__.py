@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 from typoscope import __version__
-from typoscope.cli import corpora, data, impute, jobs, probe, rank, treebanks, vectors, workspace
+from typoscope.cli import (
+    corpora,
+    data,
+    describe,
+    impute,
+    jobs,
+    probe,
+    rank,
+    treebanks,
+    vectors,
+    workspace,
+)
 from typoscope.cli.messages import print_any_text, show_messages
 from typoscope.core.errors import TyposcopeError
 
@@ -21,6 +32,7 @@ app = typer.Typer(
 for command in (
     corpora.predict,
     corpora.measure,
+    describe.describe,
     treebanks.synthesize,
     treebanks.featurize,
     probe.probe,

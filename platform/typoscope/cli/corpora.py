@@ -18,15 +18,9 @@ Subtypes = Annotated[bool, typer.Option("--subtypes", help="Keep nmod:poss apart
 
 def predict(
     corpora: Corpora,
-    translation: Annotated[
-        str | None,
-        typer.Option(metavar="ENGLISH", help="The corpora are untagged, and this translates them."),
-    ] = None,
-    raw: Annotated[bool, typer.Option("--raw", help="The corpora are plain text alone.")] = False,
-    tag_map: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="A universal tag for each of your own word classes."),
-    ] = None,
+    translation: options.Translation = None,
+    raw: options.Raw = False,
+    tag_map: options.TagMap = None,
     language: Annotated[
         str | None, typer.Option(metavar="ID", help="Which language of a CLDF data set to read.")
     ] = None,
@@ -62,7 +56,7 @@ def predict(
 
     Example: typoscope predict turkish.txt --translation english.txt
     """
-    from typoscope.prediction.tables import prediction_records, prediction_tables
+    from typoscope.prediction.tables import prediction_tables
 
     output.check_one_format(as_json, as_csv)
     predictions = typoscope.predict(
@@ -82,7 +76,7 @@ def predict(
     if as_json:
         return output.print_json([asdict(prediction) for prediction in predictions])
     if as_csv:
-        return output.print_csv(prediction_records(predictions))
+        return output.print_records(predictions.records())
     return output.print_tables(prediction_tables(predictions))
 
 

@@ -48,3 +48,12 @@ ReleaseFilter = Annotated[
     ),
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The seed of the random draws.")]
+Translation = Annotated[
+    str | None,
+    typer.Option(metavar="ENGLISH", help="The text is untagged, and this translates it."),
+]
+Raw = Annotated[bool, typer.Option("--raw", help="The text is plain text alone.")]
+TagMap = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="A universal tag for each of your own word classes."),
+]

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from typoscope.core.results import Record
 from typoscope.reporting.tables import Table
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -24,6 +25,11 @@ def print_json(value: object) -> None:
 
 def print_csv(table: Table) -> None:
     sys.stdout.write(table.to_csv())
+
+
+def print_records(records: Sequence[Record]) -> None:
+    """As CSV."""
+    print_csv(Table("", [*records[0]] if records else [], [[*row.values()] for row in records]))
 
 
 def print_tables(tables: Sequence[Table], *, introduction: str = "") -> None:

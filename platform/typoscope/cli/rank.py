@@ -76,8 +76,7 @@ def rank(
     if as_json:
         output.print_json([asdict(source) for source in ranked[:top]])
     elif as_csv:
-        records = ranked[:top].records()
-        output.print_csv(Table("", list(records[0]), [list(row.values()) for row in records]))
+        output.print_records(ranked[:top].records())
     else:
         rows = [_row(source) for source in ranked[: top or _ROWS_SHOWN]]
         note = (

@@ -1,6 +1,7 @@
 """Vectors and features from wherever a user has them, keyed so that they can be joined."""
 
 import logging
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -57,12 +58,13 @@ def load_vectors(
 def database_named(source: object) -> str:
     """The key in `DATABASES` that a user's `features` stands for, or empty for her own table.
 
-    A file or folder at hand comes before a name.
+    A file or folder that is called `wals` comes first. One called `grambank` is `./grambank`.
     """
     if source is None:
         return "wals"
-    is_name = isinstance(source, str) and source.lower() in DATABASES
-    return str(source).lower() if is_name and not Location.of(str(source)).exists() else ""
+    if not isinstance(source, str) or (name := source.lower()) not in DATABASES:
+        return ""
+    return "" if name == "wals" and Location.of(source).exists() else name
 
 
 def load_features(source: "Address | None", data: "Address | None") -> Typology:
@@ -136,8 +138,11 @@ def _completed(lect: Lect, glottolog: Glottolog, *, own_family: bool) -> Lect:
             logger.warning("%s is taken as a dialect of %s.", lect.name, language)
     if found is None:
         return lect
+    placed = found if math.isnan(lect.latitude + lect.longitude) else lect
     return replace(
         lect,
+        latitude=placed.latitude,
+        longitude=placed.longitude,
         code=lect.code or found.code,
         glottocode=lect.glottocode or found.glottocode,
         family=lect.family if own_family else found.family,

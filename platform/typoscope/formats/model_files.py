@@ -15,8 +15,8 @@ Model = TypeVar("Model")
 Arrays = Mapping[str, NDArray[Any]]
 
 CARD = "MODEL_CARD.md"
-_DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
-MODEL_FILES = (_DESCRIPTION, _WEIGHTS, CARD)
+_DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
+MODEL_FILES = (_DESCRIPTION, WEIGHTS, CARD)
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class ModelFormat:
 
     def write(self, folder: Address, description: Mapping[str, Any], arrays: Arrays) -> None:
         place, document = Location.of(folder), {"format": self.name, **description}
-        (place / _WEIGHTS).write(safetensors.numpy.save(dict(arrays)))
+        (place / WEIGHTS).write(safetensors.numpy.save(dict(arrays)))
         (place / _DESCRIPTION).write(json.dumps(document, indent=1).encode() + b"\n")
 
     def read(self, folder: Address, build: Callable[[dict[str, Any], Arrays], Model]) -> Model:
@@ -42,7 +42,7 @@ class ModelFormat:
             description = description_of(place)
             if description["format"] != self.name:
                 raise ValueError(f"its format is {description['format']}, not {self.name}")
-            return build(description, safetensors.numpy.load((place / _WEIGHTS).read()))
+            return build(description, safetensors.numpy.load((place / WEIGHTS).read()))
         except (ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
             raise TyposcopeError(
                 f"{place}: cannot read this model: {error}. Give a model that a job wrote, or "

@@ -5,14 +5,15 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from typoscope.core.typology import MISSING
 from typoscope.datasets.wals import is_conditional
+from typoscope.formats.cldf_sources import BIBLIOGRAPHY, stub_bibliography
 from typoscope.formats.outputs import OutputFolder, content_of
 from typoscope.formats.storage import Location
 from typoscope.imputation.completion import Completion
@@ -58,17 +59,24 @@ _CREDITS = {
     OWN: ("A data set", "the data set that was completed"),
 }
 _FLAT, _METADATA = "completed.csv", "cldf/StructureDataset-metadata.json"
+_VALUES, _SOURCES = "cldf/values.csv", f"cldf/{BIBLIOGRAPHY}"
 _HEADINGS = {_FLAT: list(COLUMNS)} | {
     f"cldf/{name}.csv": list(headings) for name, (_, headings) in _TABLES.items()
 }
 
 
+class Credit(NamedTuple):
+    source: str  # the name of the data set that was completed
+    cited: Mapping[tuple[int, int], str]  # its sources for each value, by row and column
+    bibliography: bytes
+
+
 def completed_folder(folder: Location) -> OutputFolder:
-    return OutputFolder(folder, [*_HEADINGS, _METADATA], _recognise)
+    return OutputFolder(folder, [*_HEADINGS, _METADATA, _SOURCES], _recognise)
 
 
 def write_completed(
-    completion: Completion, source: str, wals_ids: Sequence[str], folder: Location
+    completion: Completion, credit: Credit, wals_ids: Sequence[str], folder: Location
 ) -> None:
     """`wals_ids` has the ID in WALS of each language, or an empty one."""
     table = completion.known
@@ -100,15 +108,20 @@ def write_completed(
         {n: (key, _cells((key, f.name, name)), is_conditional(f.id)) for n, name in f.values}
         for key, f in features.items()
     ]
-    flat, values = lines[_FLAT], lines["cldf/values.csv"] = list[str](), list[str]()
+    flat, values = lines[_FLAT], lines[_VALUES] = list[str](), list[str]()
+    cites = bool(credit.cited)
+    sources = {text: f",{_cells([text])}" for text in {*credit.cited.values()}} | {"": "," * cites}
     for row, column, number, standing in _values(completion):
         (lect, language), (feature, value, conditional) = names[row], codes[column][number]
         flat.append(f"{language},{value},{standing},{conditional}\n")
-        values.append(f"{feature}-{lect},{lect},{feature},{number},{feature}-{number},{standing}\n")
-    files = {
-        name: "".join([_cells(_HEADINGS[name]), "\n", *lines[name]]).encode() for name in _HEADINGS
-    }
-    completed_folder(folder).write(files | {_METADATA: _metadata(source)})
+        cells = f"{feature}-{lect},{lect},{feature},{number},{feature}-{number},{standing}"
+        values.append(f"{cells}{sources[credit.cited.get((row, column), '')]}\n")
+    headings = _HEADINGS | {_VALUES: _HEADINGS[_VALUES] + ["Source"] * cites}
+    files = {name: "".join([_cells(headings[name]), "\n", *lines[name]]).encode() for name in lines}
+    files[_METADATA] = _metadata(credit.source, cites)
+    if cites:
+        files[_SOURCES] = credit.bibliography or stub_bibliography(credit.cited.values())
+    completed_folder(folder).write(files, outdated=[_SOURCES])
 
 
 def _values(completion: Completion) -> Iterator[tuple[int, int, int, str]]:
@@ -132,7 +145,7 @@ def _identifiers(names: Sequence[str]) -> list[str]:
     return list(names) if allowed else [str(number + 1) for number in range(len(names))]
 
 
-def _metadata(source: str) -> bytes:
+def _metadata(source: str, cites: bool) -> bytes:
     title, credit = _CREDITS[source]
     metadata = {
         "@context": ["http://www.w3.org/ns/csvw", {"@language": "en"}],
@@ -140,18 +153,21 @@ def _metadata(source: str) -> bytes:
         "dc:title": f"{title} with predicted values",
         "dc:description": _DESCRIPTION.format(credit),
         **({} if source == OWN else {"dc:license": "https://creativecommons.org/licenses/by/4.0/"}),
-        "tables": [_describe(name) for name in _TABLES],
+        **({"dc:source": BIBLIOGRAPHY} if cites else {}),
+        "tables": [_describe(name, cites) for name in _TABLES],
     }
     return json.dumps(metadata, indent=1).encode()
 
 
-def _describe(table: str) -> dict[str, Any]:
+def _describe(table: str, cites: bool) -> dict[str, Any]:
     component, headings = _TABLES[table]
     columns = [
         {"name": name, "datatype": _TYPES.get(name, "string")}
         | ({"propertyUrl": _TERMS + term} if term else {})
         for name, term in headings.items()
     ]
+    if cites and table == "values":
+        columns.append({"name": "Source", "separator": ";", "propertyUrl": _TERMS + "source"})
     keys = [
         {
             "columnReference": [name],
@@ -169,16 +185,17 @@ def _recognise(folder: Location) -> Iterator[str]:
     tables = {name: rows for name in _HEADINGS if (rows := _own_rows(folder, name)) is not None}
     if len(tables) == len(_HEADINGS) and not _agree(*tables.values()):
         return
-    described = content_of(folder / _METADATA) in [_metadata(source) for source in _CREDITS]
+    written = {_metadata(source, cites): cites for source in _CREDITS for cites in (False, True)}
+    described = (metadata := content_of(folder / _METADATA)) in written
     yield from (name for name in tables if described or name == _FLAT)
     if described:
-        yield _METADATA
+        yield from [_METADATA] + [_SOURCES] * written[metadata or b""]
 
 
 def _own_rows(folder: Location, name: str) -> list[list[str]] | None:
     with suppress(ValueError, csv.Error):
         text = (content_of(folder / name) or b"").decode()
-        if text.startswith(",".join(_HEADINGS[name]) + "\n"):
+        if re.match(",".join(_HEADINGS[name]) + "(,Source)?\n", text):
             return list(csv.reader(io.StringIO(text)))[1:]
     return None
 
@@ -189,7 +206,7 @@ def _agree(*tables: list[list[str]]) -> bool:
         languages, parameters, codes = ({row[0]: row for row in table} for table in keyed)
         return [row[:3] + row[4:9] for row in flat] == [
             [*languages[lect][1:4], *parameters[feature][:2], codes[code][2], status, probability]
-            for _, lect, feature, number, code, status, probability in values
+            for _, lect, feature, number, code, status, probability, *_ in values
             if number == codes[code][3]
         ]
     return False

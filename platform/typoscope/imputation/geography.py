@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from typoscope.core.geography import sphere_points
 from typoscope.core.typology import Lect
 from typoscope.imputation.counts import Matrix
 
@@ -15,7 +15,7 @@ _FAINTEST = -30  # A smaller exponent could give subnormal numbers, which are sl
 
 def distances(first: Sequence[Lect], second: Sequence[Lect]) -> Matrix:
     """In km, along the chord."""
-    ours, theirs = _points(first), _points(second)
+    ours, theirs = sphere_points(first), sphere_points(second)
     squares = (2 - 2 * ours @ theirs.T).astype(np.float32)
     km: Matrix = np.sqrt(squares.clip(0, out=squares), out=squares)
     km *= _EARTH_RADIUS
@@ -33,10 +33,3 @@ def falling(km: Matrix, reach: float | Matrix) -> Matrix:
     """A weight that falls from 1 by a factor of e over each `reach`."""
     exponents = np.maximum(km / -reach, _FAINTEST)
     return np.exp(exponents, out=exponents)
-
-
-def _points(lects: Sequence[Lect]) -> NDArray[np.float64]:
-    """[languages, 3] On the unit sphere, or NaN."""
-    latitude, longitude = np.radians([(lect.latitude, lect.longitude) for lect in lects]).T
-    ring = np.cos(latitude)
-    return np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])

@@ -1,6 +1,7 @@
 """The values that WALS, Grambank or any other data set lacks for a language."""
 
 import logging
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,15 +11,18 @@ from typoscope.core.languages import match_languages
 from typoscope.core.results import Results
 from typoscope.core.typology import MISSING, Lect, Typology
 from typoscope.core.vectors import LanguageVectors
+from typoscope.datasets.download import fetch
 from typoscope.datasets.language_data import database_named, load_vectors
 from typoscope.datasets.wals import chapters, is_conditional
+from typoscope.formats.cldf_sources import read_bibliography, read_citations, references
+from typoscope.formats.cldf_tables import is_cldf
 from typoscope.formats.feature_tables import FeatureObject, feature_file, read_feature_table
 from typoscope.formats.outputs import noting_inputs
 from typoscope.formats.storage import Address, Location, is_address
 from typoscope.formats.tagged.objects import CorpusObject
 from typoscope.formats.vectors.objects import VectorObject
 from typoscope.imputation.cache import imputer_for
-from typoscope.imputation.completed_table import completed_folder, write_completed
+from typoscope.imputation.completed_table import Credit, completed_folder, write_completed
 from typoscope.imputation.completion import Completion, Observation, complete
 from typoscope.imputation.counts import Matrix
 from typoscope.imputation.imputer import no_vectors
@@ -68,6 +72,7 @@ def impute(
         raise TyposcopeError("Name a language, or a folder for the whole completed table (--out).")
     if name := database_named(features):
         sources, title = public_sources([name], data), TITLES[name]
+        place = fetch(name, data=data)
     else:
         assert features is not None
         place = feature_file(features, "features")
@@ -93,13 +98,26 @@ def impute(
         request.table, request.given, {column - first: found for column, found in guesses.items()}
     )
     wals_ids = [entry * (name == "wals") for entry in request.entries]
+    cited = _cited(place, request) if is_cldf(place) else {}
     if out is not None:
-        write_completed(completion, name, wals_ids, Location.of(out))
+        credit = Credit(name, cited, read_bibliography(place) if cited else b"")
+        write_completed(completion, credit, wals_ids, Location.of(out))
     evidence = [title if key == OWN else key for key in sources.tables]
     return Results(
-        _imputation(completion, request, asked, wals_ids[asked.row], title, evidence)
+        _imputation(completion, request, asked, wals_ids[asked.row], title, evidence, cited)
         for asked in request.asked
     )
+
+
+def _cited(place: Location, request: Request) -> dict[tuple[int, int], str]:
+    """The data set's sources, by row and column, for the values that the user has not replaced."""
+    cited, features = read_citations(place, set(request.entries)), request.table.features
+    kept = (request.attested != MISSING) & ~request.given
+    return {
+        (row, column): works
+        for row, column in np.argwhere(kept).tolist()
+        if (works := cited.get((request.entries[row], features[column].id)))
+    }
 
 
 def _question(sources: Sources, name: str, request: Request) -> Typology:
@@ -112,22 +130,15 @@ def _question(sources: Sources, name: str, request: Request) -> Typology:
 
 
 def _prediction(corpus: "Address | CorpusObject | Prediction") -> "Prediction":
-    from typoscope.prediction.predict import predict
-    from typoscope.prediction.results import Prediction
+    from typoscope.prediction.predict import one_prediction
 
-    if isinstance(corpus, Prediction):
-        corpus = [corpus]
-    given = corpus if isinstance(corpus, list) else []
-    predictions = [item for item in given if isinstance(item, Prediction)] or predict(corpus)
-    if len(predictions) > 1:
-        name = corpus if is_address(corpus) else "corpus"
-        raise TyposcopeError(f"{name} holds several treebanks. Give those of one language.")
-    if not all(feature.probabilities for feature in predictions[0].features.values()):
+    prediction = one_prediction(corpus)
+    if not all(feature.probabilities for feature in prediction.features.values()):
         raise TyposcopeError(
             "This prediction has no probabilities, since its model is not a released one. Give the "
             "corpus itself."
         )
-    return predictions[0]
+    return prediction
 
 
 def _observe(prediction: "Prediction", asked: Typology, title: str) -> dict[int, Observation]:
@@ -191,6 +202,7 @@ def _imputation(
     wals_id: str,
     title: str,
     evidence: list[str],
+    cited: Mapping[tuple[int, int], str],
 ) -> Imputation:
     lect = completion.known.lects[row := asked.row]
     keys = lect.name, lect.code, lect.glottocode, wals_id
@@ -202,8 +214,9 @@ def _imputation(
         if (number := completion.known.values[row, column]) in names:
             source = "user" if completion.given[row, column] else title
             replaced = names.get(request.attested[row, column]) if source == "user" else None
+            works = references(cited.get((row, column), ""))
             result.attested[feature.id] = AttestedValue(
-                feature.name, names[number], source, replaced
+                feature.name, names[number], source, replaced, works
             )
         elif guesses is not None and row in guesses.rows:  # The feature may not apply to it.
             probabilities = guesses.probabilities[np.searchsorted(guesses.rows, row)]

@@ -19,6 +19,7 @@ class AttestedValue:
     value: str
     source: str  # WALS, Grambank, the path of another data set, or user
     replaces: str | None = None  # the data set's value, if the user gave another
+    references: list[str] = field(default_factory=list)  # the works that the data set cites for it
 
 
 @dataclass(frozen=True)

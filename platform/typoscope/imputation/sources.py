@@ -185,10 +185,9 @@ def own_source(place: Location, data: "Address | None") -> Sources:
 
 def _atlas(glottolog: Glottolog) -> Typology:
     """The mean over each language's texts of some directionalities, cut into three values."""
-    from typoscope.directionality.models import SHIPPED
-    from typoscope.prediction.atlas.table import read_table
+    from typoscope.prediction.atlas.table import SHIPPED_ATLAS, read_table
 
-    table = read_table(SHIPPED / "atlas.parquet")
+    table = read_table(SHIPPED_ATLAS)
     codes, languages = np.unique(table["iso639_3"].to_pylist(), return_inverse=True)
     values = np.full((len(codes), len(_CUTS)), MISSING, np.int16)
     for column, (relation, cuts) in enumerate(_CUTS.items()):

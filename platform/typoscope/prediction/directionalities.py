@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.settings import Settings
+from typoscope.directionality.models.labeller.output import fewest_examples
 from typoscope.prediction.regression import Floats, fit_softmax
 from typoscope.prediction.settings import BySource, StackerSettings
 from typoscope.prediction.tallies import DIRECT, PLAIN, SOURCES, Tally
@@ -109,7 +110,7 @@ class DirectionalityRegression(Settings):
             "uncertainty": 4 * predicted * (1 - predicted),
             "expected": expected,
             "words": words,
-            "attested": ordered & (expected >= np.maximum(1, words / 2000)),
+            "attested": ordered & (expected >= [[fewest_examples(t.words)] for t in tallies]),
         }
 
 

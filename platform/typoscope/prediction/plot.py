@@ -13,7 +13,7 @@ from typoscope.core.errors import TyposcopeError, listing
 from typoscope.core.relations import named
 from typoscope.formats.outputs import OutputFile
 from typoscope.formats.storage import Location, legible
-from typoscope.prediction.results import Prediction
+from typoscope.prediction.results import Prediction, Relations
 from typoscope.prediction.tables import short_names, shown_relations
 
 _FORMATS = (".png", ".svg", ".pdf")
@@ -39,10 +39,17 @@ def plot_output(file: Location, corpora: int) -> OutputFile:
 
 
 def draw_predictions(predictions: Sequence[Prediction], file: Location) -> None:
-    """A row for each relation that some corpus shows, with each corpus's estimate and interval."""
     output = plot_output(file, len(predictions))
-    names = shown_relations(predictions)
-    height = 1.3 + len(names) * (0.16 + 0.06 * len(predictions))
+    relations = [prediction.relations for prediction in predictions]
+    figure, picture = directionality_figure(relations, short_names(predictions)), io.BytesIO()
+    figure.savefig(picture, format=_suffix(file)[1:], dpi=130, bbox_inches="tight")
+    output.write(picture.getvalue())
+
+
+def directionality_figure(corpora: Sequence[Relations], labels: Sequence[str] = ()) -> Figure:
+    """A row for each relation that some corpus shows, with each corpus's estimate and interval."""
+    names = shown_relations(corpora)
+    height = 1.3 + len(names) * (0.16 + 0.06 * len(corpora))
     figure = Figure(figsize=(7, height), layout="constrained")
     axes = figure.add_subplot(xlim=(-0.02, 1.02), ylim=(len(names) - 0.5, -0.5))
     axes.set_xlabel(_AXIS)
@@ -52,21 +59,19 @@ def draw_predictions(predictions: Sequence[Prediction], file: Location) -> None:
     for row in range(0, len(names), 2):
         axes.axhspan(row - 0.5, row + 0.5, color="0.95", linewidth=0, zorder=0)
     dots = []
-    for number, prediction in enumerate(predictions):
-        shift, colour = 0.8 * ((number + 0.5) / len(predictions) - 0.5), f"C{number}"
-        found = enumerate(map(prediction.relations.get, names))
+    for number, relations in enumerate(corpora):
+        shift, colour = 0.8 * ((number + 0.5) / len(corpora) - 0.5), f"C{number}"
+        found = enumerate(map(relations.get, names))
         shown = {row + shift: r for row, r in found if r and r.attested is not False}
         dots.append(axes.scatter([r.right for r in shown.values()], list(shown), 20, color=colour))
         for place, relation in shown.items():
             if relation.low is not None and relation.high is not None:
                 axes.hlines(place, relation.low, relation.high, colour, alpha=0.45, linewidth=2)
-    labels = list(map(legible, short_names(predictions)))
-    legend = figure.legend(dots, labels, loc="outside upper center", frameon=False, ncols=2)
-    for text in legend.get_texts():
-        text.set_parse_math(False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=_suffix(file)[1:], dpi=130, bbox_inches="tight")
-    output.write(picture.getvalue())
+    if labels:
+        place = {"loc": "outside upper center", "frameon": False, "ncols": 2}
+        for text in figure.legend(dots, list(map(legible, labels)), **place).get_texts():
+            text.set_parse_math(False)
+    return figure
 
 
 def _suffix(file: Location) -> str:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from typoscope.core.corpus import Corpus
 from typoscope.core.errors import TyposcopeError
@@ -15,7 +15,7 @@ from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.directionality.models.predictor import Predictor
 from typoscope.directionality.recorded import open_model
 from typoscope.formats.outputs import noting_inputs
-from typoscope.formats.storage import Address, Location
+from typoscope.formats.storage import Address, Location, is_address
 from typoscope.formats.tagged.quotation import TaggedText
 from typoscope.prediction.corpora import Glossed, Plain, Source, Text, read_corpora
 from typoscope.prediction.from_tags import from_tags
@@ -91,6 +91,17 @@ def predict(
     if plot is not None:
         draw_predictions(predictions, Location.of(plot))
     return predictions
+
+
+def one_prediction(corpus: "Source | Prediction", **options: Any) -> Prediction:
+    """For one language's text, with `predict`'s options, unless it is what `predict` returned."""
+    given = corpus if isinstance(corpus, list) else [corpus]
+    predictions = [item for item in given if isinstance(item, Prediction)]
+    first, *others = predictions or predict(corpus, **options)  # type: ignore[arg-type]
+    if others:
+        name = corpus if is_address(corpus) else "corpus"
+        raise TyposcopeError(f"{name} holds several treebanks. Give those of one language.")
+    return first
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,9 @@ class PredictedRelation:
     attested: bool | None = None  # whether the corpus gives any sign of the relation
 
 
+Relations = Mapping[str, PredictedRelation]  # the most frequent first
+
+
 @dataclass(frozen=True)
 class PredictedFeature:
     """Only a released model gives probabilities."""

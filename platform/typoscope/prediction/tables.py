@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from typoscope.core.relations import plain_name
-from typoscope.core.results import Results
 from typoscope.directionality.word_order import NAMES
 from typoscope.prediction.quoting import Example
-from typoscope.prediction.results import FEATURES, PredictedRelation, Prediction
+from typoscope.prediction.results import FEATURES, PredictedRelation, Prediction, Relations
 from typoscope.reporting.tables import Row, Table
 
 RIGHT = "right: the share of dependents that follow their head"
@@ -25,20 +24,13 @@ def short_names(predictions: Sequence[Prediction]) -> list[str]:
     return short if 1 < len(names) == len(set(short) - {""}) else names
 
 
-def relation_order(predictions: Sequence[Prediction]) -> list[str]:
-    """The most frequent first."""
-    ranks = Counter[str]()
-    for prediction in predictions:
-        ranks.update({name: rank for rank, name in enumerate(prediction.relations)})
-    return sorted(ranks, key=ranks.__getitem__)
-
-
-def shown_relations(predictions: Sequence[Prediction]) -> list[str]:
-    """Those of which some corpus gives a sign."""
-    shown = {
-        n for found in predictions for n, r in found.relations.items() if r.attested is not False
-    }
-    return [name for name in relation_order(predictions) if name in shown]
+def shown_relations(corpora: Sequence[Relations]) -> list[str]:
+    """Those of which some corpus gives a sign, the most frequent first."""
+    ranks, shown = Counter[str](), set[str]()
+    for relations in corpora:
+        ranks.update({name: rank for rank, name in enumerate(relations)})
+        shown |= {name for name, found in relations.items() if found.attested is not False}
+    return [name for name in sorted(ranks, key=ranks.__getitem__) if name in shown]
 
 
 def prediction_tables(predictions: Sequence[Prediction]) -> list[Table]:
@@ -63,20 +55,15 @@ def prediction_tables(predictions: Sequence[Prediction]) -> list[Table]:
     return [*tables, _directionalities(predictions, corpora)]
 
 
-def prediction_records(predictions: Results[Prediction]) -> Table:
-    records = predictions.records()
-    return Table("", tuple(records[0]), [tuple(record.values()) for record in records])
-
-
 def _directionalities(predictions: Sequence[Prediction], corpora: Sequence[str]) -> Table:
-    shown, note = shown_relations(predictions), RIGHT
+    shown, note = shown_relations([found.relations for found in predictions]), RIGHT
     rows: list[Row] = [
         (name, plain_name(name), *(_estimate(found.relations.get(name)) for found in predictions))
         for name in shown
     ]
     if any(r.low is not None for found in predictions for r in found.relations.values()):
         note += ", with a 90% interval"
-    if unseen := [name for name in relation_order(predictions) if name not in shown]:
+    if unseen := sorted({name for found in predictions for name in found.relations} - {*shown}):
         note += f"\nno sign of: {', '.join(unseen)}"
     sizes = ", ".join(f"{prediction.sentences:,}" for prediction in predictions)
     columns = "relation", "dependent", *corpora
@@ -109,7 +96,13 @@ def _quoted(example: Example) -> str:
 def _label(prediction: Prediction, feature: str) -> str:
     if feature not in prediction.word_order:
         return "(parts disagree)" if prediction.disagreeing_parts else "(no sign)"
-    value, probability = prediction.word_order[feature], prediction.features[feature].probability
+    return with_probability(
+        prediction.word_order[feature], prediction.features[feature].probability
+    )
+
+
+def with_probability(value: str, probability: float | None) -> str:
+    """Nothing is certain, so no probability is rounded up to 1."""
     return value if probability is None else f"{value} ({min(probability, 0.99):.2f})"
 
 

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from typoscope.reporting.tables import Table
+from typoscope.reporting.templates import render_template
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,7 +35,4 @@ class Report:
 
 
 def render(report: Report) -> str:
-    templates = Environment(
-        loader=PackageLoader("typoscope.reporting", "."), autoescape=True, undefined=StrictUndefined
-    )
-    return templates.get_template("report.html.jinja").render(report=report)
+    return render_template(__package__, "report.html.jinja", report=report)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from typoscope.core.geography import sphere_points
 from typoscope.core.typology import Lect
 from typoscope.datasets.glottolog import Glottolog
 from typoscope.transfer.estimates import Dimension, Estimates, Status
@@ -18,11 +18,11 @@ def geography_estimates(lects: Sequence[Lect], glottolog: Glottolog) -> Estimate
 
     That point lies inside the sphere, the deeper the more scattered the group is.
     """
-    points = _points(lects)
+    points = sphere_points(lects)
     unplaced = np.isnan(points).any(axis=1)
     if unplaced.any():
         placed = [lect for lect in glottolog.languages() if not np.isnan(lect.latitude)]
-        members, known = defaultdict[str, list[int]](list), _points(placed)
+        members, known = defaultdict[str, list[int]](list), sphere_points(placed)
         for row, lect in enumerate(placed):
             for group in _groups(lect, glottolog):
                 members[group].append(row)
@@ -42,9 +42,3 @@ def geography_estimates(lects: Sequence[Lect], glottolog: Glottolog) -> Estimate
 def _groups(lect: Lect, glottolog: Glottolog) -> list[str]:
     """From its own language outwards."""
     return [*reversed(glottolog.descent(lect.glottocode)), *filter(None, [lect.macroarea])]
-
-
-def _points(lects: Sequence[Lect]) -> NDArray[np.float64]:
-    latitude, longitude = np.radians([(lect.latitude, lect.longitude) for lect in lects]).T
-    ring = np.cos(latitude)
-    return np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])

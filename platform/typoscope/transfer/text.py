@@ -34,10 +34,9 @@ class Measured:
     @classmethod
     def from_atlas(cls, finder: Finder) -> Self:
         """A language's texts are averaged by length, and its dialects' stand in if it has none."""
-        from typoscope.directionality.models import SHIPPED
-        from typoscope.prediction.atlas.table import read_table
+        from typoscope.prediction.atlas.table import SHIPPED_ATLAS, read_table
 
-        atlas = read_table(SHIPPED / "atlas.parquet")
+        atlas = read_table(SHIPPED_ATLAS)
         found = np.array([atlas[name].to_pylist() for name in RELATIONS], np.float32).T
         words = np.array(atlas["words"].to_pylist(), np.float32)
         own, pooled = defaultdict[Lect, list[int]](list), defaultdict[Lect, list[int]](list)

@@ -1,12 +1,11 @@
 """A released model's tables and its card."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from typoscope.directionality.assessment import WHOLE, WRONG_SHARE, WRONG_TAGS
 from typoscope.directionality.job.release_findings import ReleaseFindings
 from typoscope.directionality.models.predictor import Predictor
 from typoscope.directionality.word_order import NAMES
 from typoscope.reporting.tables import Table, frame_table
+from typoscope.reporting.templates import render_card
 
 _TITLES = {WHOLE: "whole treebank", WRONG_TAGS: f"{WRONG_SHARE:.0%} of tags wrong"}
 _SYSTEMS = {"baseline": "most frequent", "measured": "from gold trees"}
@@ -49,13 +48,8 @@ def release_tables(findings: ReleaseFindings) -> list[Table]:
 def model_card(
     job: str, description: str, model: Predictor, words: int, findings: ReleaseFindings
 ) -> str:
-    templates = Environment(
-        loader=PackageLoader("typoscope.directionality.job", "."),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return templates.get_template("model_card.md.jinja").render(
+    return render_card(
+        __package__,
         job=job,
         description=description.strip(),
         settings=model.settings,

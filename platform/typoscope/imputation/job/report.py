@@ -8,8 +8,8 @@ import pandas as pd
 from typoscope.imputation.job.findings import ImputationFindings
 from typoscope.imputation.job.schema import ImputationJob
 from typoscope.jobs.seeds import seed_tables
-from typoscope.reporting.cards import render_card
 from typoscope.reporting.tables import Table, frame_table, search_table
+from typoscope.reporting.templates import render_card
 
 _CREDITS = {
     "wals": "WALS (Dryer & Haspelmath 2013, CC BY 4.0).",

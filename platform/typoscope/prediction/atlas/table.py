@@ -1,11 +1,12 @@
 """The atlas as a table, with a row for each text."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from typoscope.core.errors import TyposcopeError
+from typoscope.core.languages import match_languages
 from typoscope.core.results import Record
 from typoscope.directionality.models import SHIPPED
 from typoscope.formats.storage import Address, Location
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = b"typoscope-atlas/1"
+SHIPPED_ATLAS = Location.of(SHIPPED / "atlas.parquet")
 _SIDED = [relation for relation in RELATIONS if relation != "root"]
 SCHEMA = pa.schema(
     [
@@ -57,10 +59,19 @@ def read_table(file: Address) -> pa.Table:
     return table
 
 
+def shipped_row(code: str) -> dict[str, Any] | None:
+    """The longest text that was not refused, of the language with this ISO 639-3 code."""
+    table = read_table(SHIPPED_ATLAS)
+    codes = table["iso639_3"].to_pylist()
+    match = match_languages([code], set(codes)).get(code)
+    rows = (table.slice(n, 1).to_pylist()[0] for n, own in enumerate(codes) if own == match)
+    return next((row for row in rows if not row["problem"]), None)
+
+
 def read_atlas(file: "Address | None" = None) -> "pd.DataFrame":
     """The word order found in the texts of several hundred languages, indexed by ISO 639-3 code.
 
     Args:
         file: The atlas.parquet of an `atlas` job. By default, the one that comes with typoscope.
     """
-    return read_table(file or SHIPPED / "atlas.parquet").to_pandas().set_index("iso639_3")
+    return read_table(file or SHIPPED_ATLAS).to_pandas().set_index("iso639_3")

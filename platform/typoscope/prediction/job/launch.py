@@ -11,7 +11,7 @@ from typoscope.jobs.launch import JobResults, Launch, Outcome
 from typoscope.prediction.job.data import Text, read_job_data
 from typoscope.prediction.job.findings import TextFindings
 from typoscope.prediction.job.networks import plan_networks, train_networks
-from typoscope.prediction.job.report import model_card, tables
+from typoscope.prediction.job.report import finding, model_card, tables
 from typoscope.prediction.job.schema import TextJob
 from typoscope.prediction.job.tallying import Tallied, tally_texts
 from typoscope.prediction.job.validation import fit_stacker, held_out_answers
@@ -50,7 +50,7 @@ def launch_text(job: TextJob, launch: Launch) -> JobResults[TextFindings]:
                 final.log_folder(folder, "model")
                 final.log_file("held-out-relations.parquet", findings.relations.to_parquet())
                 final.log_file("held-out-labels.parquet", findings.labels.to_parquet())
-        return Outcome(findings, [summary, sections.pop(0)], sections)
+        return Outcome(findings, [summary, sections.pop(0)], sections, finding(findings))
 
     texts = fingerprint([(text.name, text.digest, text.family) for text in data.texts])
     versions = {"texts": texts, "wals": data.wals.digest(), "english": english_digest()}

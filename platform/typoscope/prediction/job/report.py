@@ -3,16 +3,27 @@
 from collections.abc import Sequence
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from typoscope.prediction.job.findings import FEWEST_TRANSLATIONS, TextFindings
 from typoscope.prediction.job.schema import TextJob
 from typoscope.prediction.job.tallying import WHOLE
 from typoscope.reporting.tables import Table, frame_table
+from typoscope.reporting.templates import render_card
 
+_SOURCES = {"translation": "a translation", "glosses": "glosses", "raw": "plain text"}
 _TEST_FAMILIES = (
-    "Test families are the half whose scores were not seen while designing the methods."
+    "Settings were chosen on half of the families, and `test families` are the other half. That "
+    "test is not blind: its scores and worst cases were seen, most of all for glosses."
 )
+
+
+def finding(findings: TextFindings) -> str:
+    whole = findings.by_size.xs(WHOLE, level="sample")
+    losses = "; ".join(
+        f"{row.loss:.3f} from {_SOURCES[kind]}, against {row.constant:.3f} for a constant"
+        for kind, row in whole.iterrows()
+    )
+    return f"For a language whose family it has not seen, the model's loss is {losses}."
 
 
 def tables(findings: TextFindings) -> list[Table]:
@@ -58,17 +69,9 @@ def tables(findings: TextFindings) -> list[Table]:
 
 
 def model_card(job: TextJob, findings: TextFindings, measured: Sequence[Table]) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__, "."),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
     whole = findings.treebanks[findings.treebanks["sample"] == WHOLE].set_index("text")
     worst = {kind: rows["loss"].nlargest(4) for kind, rows in whole.groupby("evidence")}
-    return templates.get_template("model_card.md.jinja").render(
-        job=job, tables=measured, worst=worst
-    )
+    return render_card(__package__, job=job, tables=measured, worst=worst)
 
 
 def _table(title: str, frame: pd.DataFrame, note: str, decimals: int = 3) -> Table:

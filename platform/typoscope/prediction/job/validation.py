@@ -53,10 +53,8 @@ def held_out_answers(
     rows = [row for row in rows if _has_the_evidence(row)]
     if not rows:
         return pd.DataFrame(), pd.DataFrame()
-    stacker, (right, shares, weights) = (
-        fit_stacker(evidence, settings, tallied, texts, fold),
-        _gold(texts, fold),
-    )
+    stacker = fit_stacker(evidence, settings, tallied, texts, fold)
+    right, shares, weights = _gold(texts, fold)
     mean_right = (weights @ (shares * right) + 1e-9) / (weights @ shares + 2e-9)
     others = {text.language: text.wals for text in texts if text.fold != fold}
     commonest = pd.DataFrame(others.values()).mode().head(1).to_dict("records") or [{}]

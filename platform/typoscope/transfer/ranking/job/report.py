@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from typoscope.reporting.tables import Table
+from typoscope.reporting.templates import render_card
 from typoscope.transfer.ranking.job.findings import TransferFindings
 from typoscope.transfer.ranking.job.schema import TransferJob
 from typoscope.transfer.ranking.model import TransferModel, ranker_name
@@ -31,15 +30,10 @@ def finding(findings: TransferFindings) -> str:
 def model_card(
     job: TransferJob, findings: TransferFindings, model: TransferModel, measured: Sequence[Table]
 ) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__, "."),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
     library, plain = model.library, findings.recognition()
     is_right, is_taken = plain["target"] == plain["taken for"], plain["taken for"] != ""
-    return templates.get_template("model_card.md.jinja").render(
+    return render_card(
+        __package__,
         job=job,
         tables=measured,
         library=library,

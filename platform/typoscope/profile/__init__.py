@@ -1,0 +1,1 @@
+"""`describe`: one language, from every source of evidence."""
