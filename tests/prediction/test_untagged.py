@@ -11,6 +11,7 @@ import pytest
 from helpers import typoscope
 from typoscope import TyposcopeError, predict, read_atlas
 from typoscope.datasets import sib200, udhr
+from typoscope.datasets.parallel import translated_varieties
 from typoscope.directionality.word_order import NAMES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -165,3 +166,15 @@ def test_the_shipped_atlas_is_by_iso_code():
     for feature, other in (("82A", "O"), ("83A", "S")):
         orders = atlas[(atlas["81A"].str.len() == 3) & (atlas[feature].str.len() == 2)]
         assert (orders["81A"].str.replace(other, "") == orders[feature]).all()
+
+
+@pytest.mark.parametrize("code", ["ukr", "tam_LK", "nav"])
+def test_a_text_without_numerals_gets_no_order_of_numerals(data_set, code):
+    (variety,) = (
+        v for v in translated_varieties("udhr", data_set("udhr").parent) if v.name == code
+    )
+    pairs = variety.parallel_text()
+    (found,) = typoscope.predict(list(pairs.texts), translation=list(pairs.translations))
+    assert "89A" not in found.word_order
+    assert "83A" in found.word_order
+    assert all(feature.examples for feature in found.features.values())

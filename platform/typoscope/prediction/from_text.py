@@ -46,7 +46,8 @@ def from_text(
     }
     orders, features = {}, {}
     for feature, (value, counts, probabilities, priors) in stacker.labels(tally).items():
-        examples = _examples(evidence, output, feature, value)
+        if not (examples := _examples(evidence, output, feature, value)):
+            continue  # Its count is a sum of faint chances, none of which is worth quoting.
         rounded, orders[feature] = {order: round(n, 1) for order, n in counts.items()}, value
         features[feature] = PredictedFeature(
             rounded, probabilities[value], probabilities, priors, examples

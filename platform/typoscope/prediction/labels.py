@@ -18,7 +18,7 @@ from typoscope.directionality.word_order import VALUES, by_feature
 from typoscope.prediction.choices import Choice, ChoiceRegression, Label, centred_logs
 from typoscope.prediction.regression import Floats
 from typoscope.prediction.settings import BySource, StackerSettings
-from typoscope.prediction.tallies import DIRECT, SOURCES, Tally
+from typoscope.prediction.tallies import DIRECT, PLAIN, SOURCES, Tally
 
 _SMOOTHING = np.array([[0.25], [1], [1]])  # examples, by source
 _ENOUGH = 10  # examples
@@ -92,6 +92,7 @@ def _counts(tallies: Sequence[Tally]) -> dict[str, Floats]:
 
 def _choices(sources: BySource, tallies: Sequence[Tally]) -> dict[str, Choice]:
     logs, size, choices = leanings(tallies), text_sizes(tallies), {}
+    # The plain-text network expects some of everything, so beside a translation it attests nothing.
     fewest = [fewest_examples(tally.words) / 2 if tally.ordered else np.inf for tally in tallies]
     constant, trust = np.full(len(tallies), _CONSTANT), np.array(sources) / sum(sources)
     for feature, counts in _counts(tallies).items():
@@ -109,7 +110,7 @@ def _choices(sources: BySource, tallies: Sequence[Tally]) -> dict[str, Choice]:
             OUTCOMES[feature],
             _diagonal(of_orders, undominated, other),
             np.column_stack([constant, context * (2 - plenty[:, None]) / 4]),
-            (counts.sum(axis=-1) @ sources >= fewest).tolist(),
+            (counts[:, :PLAIN].sum(axis=-1) @ sources[:PLAIN] >= fewest).tolist(),
         )
     return choices
 

@@ -47,9 +47,10 @@ def predict(
     Args:
         *corpora: Each is a file, a folder or `-`, of tagged or glossed text; or tagged text as
             lists of tags or of (word, tag) pairs, a data frame, or a tagger's documents. With
-            `translation` or `raw`, each is untagged: a path, or a list of sentences.
-        translation: The corpora in English, as a path or a list of sentences; or in any language,
-            as a CoNLL-U file with trees.
+            `translation` or `raw`, each is untagged: a path, a list of sentences, a dict of them
+            by ID, or a data frame.
+        translation: The corpora in English, in any of those forms; or in any language, as a
+            CoNLL-U file with trees.
         raw: Whether the corpora are plain text, with nothing else to go on.
         tag_map: A file or dict that gives each of the corpora's word classes a universal tag.
         language: Of a CLDF data set with examples in several, the `Language_ID` to read.
