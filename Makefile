@@ -57,7 +57,7 @@ lint: install
 	$(BIN)/lint-imports --no-cache
 
 benchmarks: install
-	for name in commands featurize scaling search training; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in commands distances featurize scaling search training; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 # Train the models that ship in the package. Each job uses those before it.
 model: install

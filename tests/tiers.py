@@ -38,6 +38,7 @@ _SLOW = (
     "plugins/test_own_",
     "prediction/",
     "probing/",
+    "profile/",
     "python/",
     "runtime/test_logged_models.py",
     "runtime/test_processes.py",

@@ -70,7 +70,7 @@ def test_every_command_has_an_example_of_itself(name):
 
 
 @pytest.mark.parametrize("line", dict.fromkeys(LINES))
-def test_a_command_works(line, folder, monkeypatch):
+def test_a_command_works(line, folder, data_set, monkeypatch):
     def check(job=None, *, overrides=(), **_):
         raise CheckedError(job and load_job(job, overrides))
 
@@ -82,6 +82,8 @@ def test_a_command_works(line, folder, monkeypatch):
     monkeypatch.setattr(typoscope, "export", lambda run, **_: check(run), raising=False)
     line = line.partition(" > ")[0]
     program, *arguments = shlex.split(line, comments=True)
+    if arguments[0] in ("describe", "vectors", "distances"):  # These need the whole databases.
+        monkeypatch.setenv("TYPOSCOPE_DATA", str(data_set("grambank").parent))
     if program == "make":
         assert f"\n{arguments[0]}:" in (ROOT / "Makefile").read_text()
     elif program == "duckdb":

@@ -138,7 +138,7 @@ def test_the_page_stands_alone_and_opens_with_the_disagreements(welsh):
     profile, file = welsh
     page = Page(file.read_bytes())
     assert all(address.startswith(("#", "data:image/png")) for address in page.addresses)
-    assert page.text.index("but WALS has VSO") < page.text.index("The sources")
+    assert page.text.index("but WALS has VSO") < page.text.index("Two databases")
     assert profile.features[0].text.examples[0].text in page.text
     assert profile.citation in page.text
 

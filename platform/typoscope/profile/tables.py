@@ -18,7 +18,7 @@ def finding(profile: Profile) -> str:
     else:
         text = f"There is no text of {profile.language} here. {text}"
     disputed = sum(bool(found.disagreements) for found in profile.features)
-    return f"{text} They disagree on {disputed}." if disputed else text
+    return f"{text} The sources disagree on {disputed}." if disputed else text
 
 
 def profile_tables(profile: Profile) -> list[Table]:

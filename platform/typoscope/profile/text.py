@@ -1,6 +1,7 @@
 """What a language's text shows: the user's own, or else the atlas's."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Self
 
 from typoscope.prediction.atlas.table import shipped_row
@@ -25,7 +26,12 @@ class TextShown:
             )
             for key, found in prediction.features.items()
         }
-        about = prediction.corpus, prediction.evidence, prediction.words
+        # The page is for sending on, and its reader has no use for the writer's folders.
+        about = (
+            PurePath(prediction.corpus).name or prediction.corpus,
+            prediction.evidence,
+            prediction.words,
+        )
         return cls(*about, features, prediction.relations)
 
     @classmethod
