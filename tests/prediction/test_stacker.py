@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
+from typoscope.core.softmax import softmax
 from typoscope.directionality.metrics import expected_loss
 from typoscope.directionality.word_order import PATTERNS, VALUES
 from typoscope.prediction.affixes import AffixRegression
@@ -15,7 +16,7 @@ from typoscope.prediction.job.findings import TextFindings
 from typoscope.prediction.job.tallying import WHOLE, Tallied
 from typoscope.prediction.job.validation import fit_stacker, held_out_answers
 from typoscope.prediction.labels import LabelRegression
-from typoscope.prediction.regression import fit_softmax, softmax
+from typoscope.prediction.regression import fit_softmax
 from typoscope.prediction.settings import StackerSettings
 from typoscope.prediction.stacker import Trees
 from typoscope.prediction.tallies import DIRECT, Tally

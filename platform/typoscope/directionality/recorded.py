@@ -6,6 +6,7 @@ from typoscope.core.plugins import CodeName
 from typoscope.directionality.models import load_model
 from typoscope.directionality.models.predictor import Predictor
 from typoscope.formats.storage import Address
+from typoscope.jobs.addresses import open_address
 
 
 def open_model(
@@ -15,8 +16,4 @@ def open_model(
 
     No code of a user's runs, but that which `code` names.
     """
-    if not str(model).startswith(("models:/", "runs:/")):
-        return load_model(model, code=code)
-    from typoscope.runtime.recorded import recorded_model
-
-    return recorded_model(str(model), workspace, partial(load_model, code=code))
+    return open_address(model, workspace, partial(load_model, code=code))

@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from typoscope.core.settings import Settings
+from typoscope.core.softmax import softmax
 from typoscope.directionality.label_probabilities import OTHER
-from typoscope.prediction.regression import Floats, softmax
+from typoscope.prediction.regression import Floats
 from typoscope.prediction.settings import StackerSettings
 
 _UNSEEN = 0.5  # languages that are added to each outcome, in the priors

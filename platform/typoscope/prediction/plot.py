@@ -68,8 +68,9 @@ def directionality_figure(corpora: Sequence[Relations], labels: Sequence[str] = 
             if relation.low is not None and relation.high is not None:
                 axes.hlines(place, relation.low, relation.high, colour, alpha=0.45, linewidth=2)
     if labels:
-        place = {"loc": "outside upper center", "frameon": False, "ncols": 2}
-        for text in figure.legend(dots, list(map(legible, labels)), **place).get_texts():
+        shown_as = list(map(legible, labels))
+        legend = figure.legend(dots, shown_as, loc="outside upper center", frameon=False, ncols=2)
+        for text in legend.get_texts():
             text.set_parse_math(False)
     return figure
 

@@ -98,7 +98,7 @@ def one_prediction(corpus: "Source | Prediction", **options: Any) -> Prediction:
     """For one language's text, with `predict`'s options, unless it is what `predict` returned."""
     given = corpus if isinstance(corpus, list) else [corpus]
     predictions = [item for item in given if isinstance(item, Prediction)]
-    first, *others = predictions or predict(corpus, **options)  # type: ignore[arg-type]
+    first, *others = predictions or predict(corpus, **options)
     if others:
         name = corpus if is_address(corpus) else "corpus"
         raise TyposcopeError(f"{name} holds several treebanks. Give those of one language.")

@@ -6,10 +6,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 
-def softmax(scores: Floats) -> Floats:
-    return np.exp(scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True))
-
-
 def fit_softmax(inputs: Floats, offsets: Floats, targets: Floats, penalties: Floats) -> Floats:
     """The weights [columns, outcomes] under which `offsets + inputs @ weights` best give `targets`.
 

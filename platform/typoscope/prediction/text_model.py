@@ -8,6 +8,7 @@ from typoscope.directionality.models import SHIPPED, load_model
 from typoscope.directionality.models.labeller.model import Labeller
 from typoscope.formats.model_files import Arrays, ModelFormat
 from typoscope.formats.storage import Address
+from typoscope.jobs.addresses import open_address
 from typoscope.prediction.stacker import Stacker
 from typoscope.prediction.tallies import TextEvidence
 from typoscope.text.raw.model import RawModel
@@ -50,11 +51,7 @@ def open_text_model(
     model: "Address | None" = None, workspace: "Address | None" = None
 ) -> TextModel:
     """From a folder or an MLflow address, or else the one that comes with typoscope."""
-    if not str(model).startswith(("models:/", "runs:/")):
-        return TextModel.load(model or SHIPPED_TEXT_MODEL)
-    from typoscope.runtime.recorded import recorded_model
-
-    return recorded_model(str(model), workspace, TextModel.load)
+    return open_address(model or SHIPPED_TEXT_MODEL, workspace, TextModel.load)
 
 
 def shipped_labeller() -> Labeller:

@@ -45,7 +45,10 @@ class TextShown:
         }
         relations = {
             name: PredictedRelation(
-                *(round(row[name + part], 2) for part in ("", "_low", "_high")), attested=True
+                round(row[name], 2),
+                round(row[f"{name}_low"], 2),
+                round(row[f"{name}_high"], 2),
+                True,
             )
             for name in RELATIONS
             if row.get(name) is not None

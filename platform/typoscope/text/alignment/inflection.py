@@ -76,4 +76,4 @@ def _contrasts(
     kept = np.flatnonzero((np.diff(lexemes) == 0) & (change != 0) & (same | (begin != end)))
     value, lexeme = np.where(same, _SAME, begin)[kept], numbered(lexemes[kept])
     parts = np.stack([sure.target[kept + (change[kept] > 0)]] * 2, axis=1)
-    return value, parts, np.bincount(lexeme)[lexeme] ** -0.5
+    return value, parts, np.bincount(lexeme)[lexeme].astype(np.float64) ** -0.5

@@ -67,12 +67,12 @@ def _candidates(bitext: Bitext) -> tuple[Links, Floats]:
 def _with_leftovers(bitext: Bitext, links: Links, odds: Floats) -> tuple[Links, Floats]:
     """Any unlinked content word may be any rare unlinked word of its passage. Locality chooses."""
     target = bitext.target
-    ours = bitext.content & (sums(links.source, links.probability, len(bitext.lemmas)) < 0.5)
-    theirs = ~target.punctuation & (sums(links.target, links.probability, len(target)) < 0.5)
-    theirs = np.flatnonzero(theirs & (np.bincount(target.types)[target.types] <= _RARE))
+    unlinked = bitext.content & (sums(links.source, links.probability, len(bitext.lemmas)) < 0.5)
+    free = ~target.punctuation & (sums(links.target, links.probability, len(target)) < 0.5)
+    theirs = np.flatnonzero(free & (np.bincount(target.types)[target.types] <= _RARE))
     starts = group_starts(bitext.target_passages[theirs], bitext.passages)
     choices, few = np.diff(starts), bitext.usable & (np.diff(starts) <= _MOST_LEFTOVERS)
-    ours = np.flatnonzero(ours & few[bitext.source_passages])
+    ours = np.flatnonzero(unlinked & few[bitext.source_passages])
     owners, found = members(starts, bitext.source_passages[ours])
     source, words = ours[owners], len(target)
     keys = np.append(links.source * words + links.target, source * words + theirs[found])

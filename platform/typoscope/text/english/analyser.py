@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.corpus import Treebank
+from typoscope.core.softmax import softmax
 from typoscope.text.analysis import Analysis, Feature
 from typoscope.text.english.archaic import modern
-from typoscope.text.english.inference import Inference, parse, softmax
+from typoscope.text.english.inference import Inference, parse
 from typoscope.text.english.model import EnglishModel, shipped_model
 from typoscope.text.english.tokens import Tokens, tokenise
 from typoscope.text.english.vocabulary import with_plain_marks

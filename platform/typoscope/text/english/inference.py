@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from typoscope.core.corpus import NO_HEAD
+from typoscope.core.softmax import softmax
 from typoscope.text.english.batches import Batch, batches, distance_bands
 from typoscope.text.english.eisner import best_trees
 from typoscope.text.english.model import EnglishModel
@@ -62,11 +63,6 @@ def parse(
     with blas.limit(limits=1), ThreadPoolExecutor(threads) as pool:
         list(pool.map(parse_batch, batches(starts, np.arange(len(starts) - 1), _BATCH_WORDS)))
     return found
-
-
-def softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(-1, keepdims=True))
-    return odds / odds.sum(-1, keepdims=True)
 
 
 def _probability(logits: Floats, chosen: NDArray[np.int64]) -> Floats:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from typoscope.core.softmax import softmax
 from typoscope.directionality.word_order import PATTERNS
 from typoscope.formats.model_files import Arrays, ModelFormat
 from typoscope.formats.storage import Address
@@ -88,12 +89,12 @@ class RawModel:
         right, odds = (np.average(rows, 0, [len(own) for own in words]) for rows in of_parts)
         scores = np.concatenate(words)
         sizes = np.exp(scores[:, -1:])
-        patterns = sizes * _softmax(scores[:, PATTERNS_OR_NONE])[:, :-1]
+        patterns = sizes * softmax(scores[:, PATTERNS_OR_NONE])[:, :-1]
         # The words say how many examples a feature has, and the summary how they divide.
         totals, shares = patterns.sum(axis=0), np.exp(odds) / (np.exp(odds) @ SAME_FEATURE)
         patterns *= shares * (totals @ SAME_FEATURE) / totals
         return Labels(
-            (sizes * _softmax(scores[:, ARCS])).reshape(len(scores), -1, 2),
+            (sizes * softmax(scores[:, ARCS])).reshape(len(scores), -1, 2),
             patterns,
             scores[:, WORD_TAGS].argmax(axis=-1).astype(np.uint8),
             logistic(right).astype(np.float64),
@@ -127,8 +128,3 @@ _NO_LABELS = Labels(
     np.zeros(0, np.uint8),
     np.full(len(RELATIONS), 0.5),
 )
-
-
-def _softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)

@@ -10,6 +10,7 @@ from typoscope.core.errors import TyposcopeError
 from typoscope.directionality.models import SHIPPED
 from typoscope.formats.model_files import Arrays, ModelFormat
 from typoscope.formats.storage import Address
+from typoscope.jobs.addresses import open_address
 from typoscope.transfer.ranking.languages import Clade, Language
 from typoscope.transfer.ranking.library import Library
 from typoscope.transfer.ranking.ranker import Ranker
@@ -67,11 +68,7 @@ class TransferModel:
 
 def open_transfer_model(model: "Address | None", workspace: "Address | None") -> TransferModel:
     """From a folder or an MLflow address, or else the one that comes with typoscope."""
-    if not str(model).startswith(("models:/", "runs:/")):
-        return TransferModel.load(model or SHIPPED_RANKERS)
-    from typoscope.runtime.recorded import recorded_model
-
-    return recorded_model(str(model), workspace, TransferModel.load)
+    return open_address(model or SHIPPED_RANKERS, workspace, TransferModel.load)
 
 
 def _stored_library(library: Library) -> tuple[dict[str, Any], dict[str, Any]]:

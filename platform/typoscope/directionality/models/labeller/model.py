@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from typoscope.core.corpus import Corpus, Treebank
+from typoscope.core.softmax import softmax
 from typoscope.directionality.metrics import EPSILON
 from typoscope.directionality.models.labeller.network import Network
 from typoscope.directionality.models.labeller.output import (
@@ -79,7 +80,7 @@ class Labeller(Predictor[LabellerSettings]):
             if settings.word_layers:
                 scores = network.label(tags, language, texts.symbols[None])
                 is_word = texts.symbols != BOUNDARY
-                tally.add(part, *(_softmax(kind[0, is_word])[:, :-1] for kind in scores))
+                tally.add(part, *(softmax(kind[0, is_word])[:, :-1] for kind in scores))
         guess, counts = np.array(guesses, np.float64).mean(axis=0), tally.arcs.sum(axis=1)
         counted = tally.arcs[:, 1] / counts if settings.word_layers else guess
         # No training word had these relations, so their outputs are whatever the seed left.
@@ -132,8 +133,3 @@ class _Tally:
         sentences = part.text.sentence_of_word()[words]
         columns = part.origins[sentences], words - part.text.starts[sentences], shown
         self.sightings.append(np.rec.fromarrays([*columns, patterns[words, shown]], dtype=SIGHTING))
-
-
-def _softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
