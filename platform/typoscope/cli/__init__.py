@@ -1,5 +1,7 @@
 """The `typoscope` command: thin shells over the package's functions, each imported on use."""
 
+import atexit
+import gc
 import signal
 import sys
 from typing import Annotated
@@ -70,6 +72,10 @@ def main() -> None:
     # `ray job stop` and Kubernetes send this, and it should close runs as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print_any_text()
+    # Imports and tables make many objects that last, which the collector would visit again and
+    # again, and once more at the end.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="typoscope")
     except TyposcopeError as error:

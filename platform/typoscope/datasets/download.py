@@ -8,8 +8,6 @@ import tempfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-import requests
-
 from typoscope.core.errors import TyposcopeError
 from typoscope.core.progress import track
 from typoscope.datasets.catalogue import (
@@ -102,6 +100,8 @@ def _install(unpacked: Path, folder: Location) -> None:
 
 
 def _download(wanted: DataSet, archive: Path) -> None:
+    import requests
+
     with requests.get(wanted.source, stream=True, timeout=_TIMEOUT_SECONDS) as response:
         response.raise_for_status()
         size = int(response.headers.get("Content-Length", 0))

@@ -7,7 +7,7 @@ import numpy as np
 from typoscope.core.typology import MISSING, Lect, Typology
 from typoscope.datasets.wals import siblings
 from typoscope.imputation.counts import Counts, Mask, Matrix, Values
-from typoscope.imputation.descent import shared_clades
+from typoscope.imputation.descent import Clade, shared_clades
 from typoscope.imputation.geography import distances
 
 _NEIGHBOURS = 15
@@ -104,16 +104,24 @@ def _context(first: Typology, second: Typology) -> Matrix:
     if any(lect.lineage for lect in second.lects):
         ours, theirs = ([lect.lineage for lect in table.lects] for table in (first, second))
         lengths = (np.sqrt([*map(len, part)], dtype=np.float32).clip(1) for part in (ours, theirs))
-        kin = shared_clades(ours, theirs) / np.outer(*lengths)
+        kin = _in_common(ours, theirs) / np.outer(*lengths)
     else:
-        kin = shared_clades([*map(_levels, first.lects)], [*map(_levels, second.lects)]) / 4
+        kin = _in_common([*map(_levels, first.lects)], [*map(_levels, second.lects)]) / 4
     return (kin + np.exp(-distances(first.lects, second.lects) / 800)) / 2
 
 
-def _levels(lect: Lect) -> list[str]:
+def _in_common(first: list[Clade], second: list[Clade]) -> Matrix:
+    """[first, second] The number of clades that each two languages share."""
+    ours, theirs = (
+        [[path[: n + 1] for n in range(len(path))] for path in paths] for paths in (first, second)
+    )
+    return shared_clades(ours, theirs, len)
+
+
+def _levels(lect: Lect) -> Clade:
     """The genus counts twice."""
     names = lect.family, lect.subfamily or lect.genus, lect.genus, lect.genus
-    return [f"{level} {name}" for level, name in enumerate(names) if name]
+    return tuple(filter(None, names))
 
 
 def _unit(rows: Matrix) -> Matrix:

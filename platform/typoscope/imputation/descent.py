@@ -6,7 +6,7 @@ counts fifty close sisters as little more than one witness to their distant cous
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from typoscope.core.typology import Lect
 from typoscope.imputation.counts import Counts, Indices, Matrix
 
 Clade = tuple[str, ...]  # its ancestors, from the family down, and then itself
-Node = TypeVar("Node", int, str)
+Node = TypeVar("Node", int, str, Clade)
 
 
 def _shared(depth: float, size: int) -> float:
@@ -47,21 +47,30 @@ def common_clade(lects: Sequence[Lect]) -> Clade:
 def shared_clades(
     first: Sequence[Sequence[Node]],
     second: Sequence[Sequence[Node]],
-    weight: Callable[[Node], float] = lambda _: 1,
+    value: Callable[[Node], float],
 ) -> Matrix:
-    """[first, second] The total weight of the clades that each two languages are both in."""
-    shared = sorted(set(chain(*first)).intersection(chain(*second)))
-    columns = {clade: column for column, clade in enumerate(shared)}
+    """[first, second] The value of the smallest clade that holds both languages, or else 0.
 
-    def members(paths: Sequence[Sequence[Node]]) -> Matrix:
-        marks = np.zeros((len(paths), len(shared) + 1), np.float32)  # The last is for the others.
-        rows = np.arange(len(paths)).repeat([len(path) for path in paths])
-        marks[rows, np.array([columns.get(clade, -1) for clade in chain(*paths)], np.int64)] = 1
-        return marks
+    A language is given as its clades, from its family down. A clade always has the same parent.
+    """
+    (rows, ours), (columns, theirs) = side_by_side(first), side_by_side(second)
+    found = np.zeros((len(first), len(second)), np.float32)
+    for clade, span in ours.items():
+        if clade in theirs:
+            found[span, theirs[clade]] = value(clade)
+    return found.take(rows.argsort(), axis=0).take(columns.argsort(), axis=1)
 
-    weights = np.array([weight(clade) for clade in shared] + [0], np.float32)
-    ours, theirs = members(first) * weights, members(second)
-    return ours @ theirs.T
+
+def side_by_side(paths: Sequence[Sequence[Node]]) -> tuple[Indices, dict[Node, slice]]:
+    """An order of the languages, and each clade's span in it, before those of its subclades."""
+    order = sorted(range(len(paths)), key=lambda row: tuple(paths[row]))
+    starts, ends = dict[Node, int](), dict[Node, int]()
+    for place, row in enumerate(order):
+        for clade in paths[row]:
+            starts.setdefault(clade, place)
+            ends[clade] = place + 1
+    spans = {clade: slice(start, ends[clade]) for clade, start in starts.items()}
+    return np.array(order, np.int64), spans
 
 
 class Trees:
@@ -113,7 +122,7 @@ class Trees:
     def covariance(self, rows: Indices, others: Sequence[Lect]) -> Matrix:
         """[rows, others] The drift that some of the table's lects share with any others."""
         paths = [self._paths[row] for row in rows], [self._path(lect) for lect in others]
-        return shared_clades(*paths, weight=self._drifts.__getitem__)
+        return shared_clades(*paths, self._variances.__getitem__)
 
     def _path(self, lect: Lect) -> list[int]:
         """From its family down to the smallest of the table's clades that holds it."""

@@ -19,6 +19,8 @@ _FEWEST = 4  # examples of a value whose residual is modelled
 _PREDICTORS = 32  # the most other features in a regression
 _UNSEEN, _DOUBT = 200, 1.5  # shrink a covariance by languages with none, and by its chance size
 _NOISE = 0.45  # added to each variance, as a share of it
+_MOST_FACTORISED = 300  # With more known residuals, iterating is quicker than Cholesky's method.
+_TOLERANCE = 1e-9  # of the squared error, which is about what single precision allows
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,9 @@ class Residuals:
 
         covariance, solved = self._covariance, np.zeros(residuals.shape, np.float32)
         noisy = covariance + np.diag(_NOISE * (covariance.diagonal() + 0.01))
-        for row in np.flatnonzero(known.any(axis=1)).tolist():
+        many = known.sum(axis=1) > _MOST_FACTORISED
+        solved[many] = solve_together(noisy, residuals[many], known[many])
+        for row in np.flatnonzero(known.any(axis=1) & ~many).tolist():
             seen = np.flatnonzero(known[row])
             block = noisy.take(seen, axis=0).take(seen, axis=1).T
             solved[row, seen] = sposv(block, residuals[row, seen], lower=True, overwrite_a=True)[1]
@@ -144,6 +148,26 @@ def ridge(inputs: Matrix, targets: Matrix) -> Matrix:
     gram = inputs @ inputs.T + np.eye(len(inputs), dtype=np.float32)
     weights: Matrix = np.linalg.solve(gram, inputs @ targets.T).astype(np.float32)
     return weights
+
+
+def solve_together(matrix: Matrix, targets: Matrix, known: Mask) -> Matrix:
+    """[rows, columns] Solve each row's known block of a positive definite matrix; elsewhere 0.
+
+    By conjugate gradients, in which one product of matrices takes a step for every row.
+    """
+    scales = matrix.diagonal() ** -0.5
+    scaled, errors = matrix * scales * scales[:, None], np.where(known, targets * scales, 0)
+    solved, directions = np.zeros_like(errors), errors.copy()
+    sizes = np.square(errors).sum(axis=1, keepdims=True)
+    while len(rows := np.flatnonzero(sizes > _TOLERANCE)):
+        along, before = directions[rows], sizes[rows]
+        changes = along @ scaled * known[rows]
+        steps = before / (along * changes).sum(axis=1, keepdims=True)
+        solved[rows] += steps * along
+        errors[rows] = left = errors[rows] - steps * changes
+        sizes[rows] = np.square(left).sum(axis=1, keepdims=True)
+        directions[rows] = left + sizes[rows] / before * along
+    return solved * scales
 
 
 def _covariance(counts: Counts, basis: Indices, residuals: Matrix) -> Matrix:

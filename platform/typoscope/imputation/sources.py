@@ -54,7 +54,8 @@ class Sources:
         lects: dict[int, Lect] = {}
         for name, table in self.tables.items():
             for row, lect in zip(self.rows[name].tolist(), table.lects, strict=True):
-                lects.setdefault(row, replace(lect, id=f"{name}:{lect.id}"))
+                if row not in lects:
+                    lects[row] = replace(lect, id=f"{name}:{lect.id}")
         blocks = [
             _taken(table, self._entries(name, len(lects))) for name, table in self.tables.items()
         ]

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from typoscope.imputation.descent import side_by_side
 from typoscope.transfer.estimates import Dimension, Estimates, Matrix, Status
 
 Lineage = tuple[str, ...]  # Glottocodes, from a family down to a language
@@ -41,15 +42,10 @@ def clade_heights(everyone: Sequence[Lineage]) -> dict[str, float]:
 
 def family_distances(lineages: Sequence[Lineage], heights: Mapping[str, float]) -> Matrix:
     """The height of the smallest clade that holds both languages, or 1 if none does."""
-    order = sorted(range(len(lineages)), key=lineages.__getitem__)
-    # In this order each clade's members are side by side, and it comes before its subclades.
-    spans = dict[str, list[int]]()
-    for place, row in enumerate(order):
-        for clade in lineages[row]:
-            spans.setdefault(clade, [place, 0])[1] = place + 1
+    order, spans = side_by_side(lineages)
     distances = np.ones((len(order), len(order)), np.float32)
-    for clade, (start, end) in spans.items():
-        if end - start > 1:
-            distances[np.ix_(order[start:end], order[start:end])] = heights.get(clade, 0)
+    for clade, span in spans.items():
+        if len(members := order[span]) > 1:
+            distances[np.ix_(members, members)] = heights.get(clade, 0)
     np.fill_diagonal(distances, 0)
     return distances
