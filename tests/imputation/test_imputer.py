@@ -23,6 +23,7 @@ from typoscope.imputation.descent import Trees, common_clade
 from typoscope.imputation.evidence import Evidence
 from typoscope.imputation.gaps import Protocol, held_out
 from typoscope.imputation.imputer import Imputer, no_vectors
+from typoscope.imputation.residuals import solve_together
 from typoscope.imputation.settings import ImputerSettings
 from typoscope.imputation.shared_task import accuracy_by_group, score_submission
 from typoscope.imputation.validation import validation_metrics
@@ -263,6 +264,18 @@ def test_a_imputer_for_is_the_fitted_one(monkeypatch, tmp_path):
         (no_vectors(table), fitted.gaps(table)),
     )
     assert np.array_equal(*(model.probabilities(table, *question) for model in (fitted, read)))
+
+
+def test_blocks_solved_together_are_as_if_solved_one_by_one():
+    random = np.random.default_rng(0)
+    factors = random.normal(size=(60, 20)) * random.uniform(0.05, 0.2, (60, 1))
+    matrix = (factors @ factors.T + 0.05 * np.eye(60)).astype(np.float32)
+    targets = random.normal(size=(6, 60)).astype(np.float32)
+    known = random.random(targets.shape) < np.linspace(0, 1, 6)[:, None]
+    expected = np.zeros(targets.shape)
+    for row, seen in enumerate(known):
+        expected[row, seen] = np.linalg.solve(matrix[np.ix_(seen, seen)], targets[row, seen])
+    assert np.allclose(solve_together(matrix, targets, known), expected, atol=1e-3)
 
 
 def test_the_first_formats_settings_still_make_a_job_and_its_weights_are_not_misread(tmp_path):

@@ -206,6 +206,12 @@ def test_a_name_that_is_only_a_dialects_says_whose(cut_down_data, tmp_path, capl
     assert caplog.messages == ["Singlish is taken as a dialect of English (Indo-European)."] * 2
 
 
+def test_isos_name_needs_no_dates(cut_down_data):
+    lookup = Lookup(read_structure(Location.of(cut_down_data / "wals")), cut_down_data)
+    names = "Ancient Greek", "old_english", "Interlingua"
+    assert [lookup.find(name).code for name in names] == ["grc", "ang", "ina"]
+
+
 def test_a_further_name_finds_its_language_or_lists_its_meanings(cut_down_data):
     lookup = Lookup(read_structure(Location.of(cut_down_data / "wals")), cut_down_data)
     names = "Western Farsi", "farsi, eastern", "Castilian", "Bengali"

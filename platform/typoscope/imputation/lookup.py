@@ -40,6 +40,17 @@ class AmbiguousLanguageError(TyposcopeError):
         return cls(f"{key!r} may mean {listing(meanings, most=12)}. Give the code that you mean.")
 
 
+def _glossed_codes(name: str) -> list[str]:
+    """Of the languages that ISO calls by this name and a gloss, which need not be written.
+
+    That is a period, as in `Old English (ca. 450-1100)`, or any that tells it from no other.
+    """
+    labels = [plain_name(label) for label in candidates(name)]
+    gloss = "[^()]+" if len(labels) == 1 else r"[^()]*\d[^()]*"
+    glossed = re.compile(rf"{re.escape(plain_name(name))} \({gloss}\) \((\w+)\)")
+    return [found[1] for found in map(glossed.fullmatch, labels) if found]
+
+
 class Lookup:
     """What it finds has the ID of the table's entry or Glottolog's, and the code asked for."""
 
@@ -159,7 +170,8 @@ class Lookup:
         # A name that ISO gives to one language, WALS may give to another.
         if (code := named_code(name)) and not match_languages([code], codes):
             named += filter(None, [self._coded(code)])
-        return named or list(filter(None, map(self._outside, self._glottolog.named(name))))
+        named = named or list(filter(None, map(self._outside, self._glottolog.named(name))))
+        return named or list(filter(None, map(self._coded, _glossed_codes(name))))
 
     def _also_called(self, name: str, named: Sequence[Lect]) -> list[Lect]:
         """The entries that WALS lists under this name too, unless it is a language's main name."""
