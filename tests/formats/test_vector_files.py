@@ -241,3 +241,11 @@ def test_an_export_gives_its_languages_vectors_and_nothing_else(tmp_path, name):
     (tmp_path / name).write_text(EXPORTS[name], encoding="utf-8")
     vectors = read_vectors(tmp_path / name)
     assert (list(vectors.languages), vectors.values.tolist()) == (KEYS, EIGHT.to_numpy().tolist())
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+def test_a_header_may_be_longer_than_the_sample(delimiter, tmp_path):
+    frame = pd.DataFrame(np.tile(MATRIX, 400), KEYS).add_prefix("a long name of dimension ")
+    frame.columns = [f"{name} of 1200" for name in frame.columns]
+    frame.to_csv(file := tmp_path / "wide.txt", sep=delimiter, index_label="language")
+    assert np.array_equal(read_vectors(file).values, frame)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 
 from typoscope.core.errors import TyposcopeError
 from typoscope.formats.tables import DELIMITERS, MAX_TITLE_ROWS, Row, parse_table, split_rows
@@ -22,12 +22,13 @@ WORD2VEC_HEADER = r"\A\s*([0-9]{1,9})[ \t]+([0-9]{1,9})[ \t]*(?=[\r\n])"  # rows
 
 _MOST_CHARACTERS = 40  # of a number and its separator
 _UNQUOTED_LIST = re.compile(r"(?<=[\s,;|])\[[-+.\deE\s,]*\]")
-_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 2**14
+_LINE = re.compile(r"[^\r\n]+")
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS, _FURTHER_LINES = 200, 2**14, 3
 
 
 def text_columns(text: str, name: str) -> Columns:
     # Splitting takes many times a line's own memory, so it waits for this check.
-    for span in re.finditer(r"[^\r\n]+", text):
+    for span in _LINE.finditer(text):
         if span.end() - span.start() > _MOST_CHARACTERS * MAX_DIMENSIONS:
             number = 1 + text.count("\n", 0, span.start())
             raise TyposcopeError(
@@ -72,8 +73,10 @@ def text_columns(text: str, name: str) -> Columns:
 
 def _delimiters(text: str) -> str:
     """Those that leave the fewest digits outside numbers. A vector may hold any of the others."""
-    sample = text[: text.find("\n", _SAMPLE_CHARACTERS) + 1 or 8 * _SAMPLE_CHARACTERS]
-    lines = sample.splitlines(keepends=True)
+    # A header may be longer than the sample, which therefore goes on for a few whole lines.
+    further = islice(_LINE.finditer(text, _SAMPLE_CHARACTERS), _FURTHER_LINES)
+    end = max((line.end() for line in further), default=_SAMPLE_CHARACTERS)
+    lines = text[:end].splitlines(keepends=True)
 
     def share(delimiter: str) -> float:
         digits = Counter[bool]()
