@@ -110,6 +110,13 @@ def test_plain_text_is_recognised_by_its_spelling_unless_it_is_said_to_be_unknow
     assert "eng" in languages(typoscope.rank(text, raw=True, language="und"))[:3]
 
 
+def test_a_short_text_is_said_to_be_rough(caplog):
+    lines = (EXAMPLES / "translation" / "turkish.txt").read_text(encoding="utf-8").splitlines()
+    for is_short, text in enumerate([lines, lines[: len(lines) // 2]]):
+        typoscope.rank(text, raw=True, language="und")
+        assert ("its word order is rough" in caplog.text) == is_short
+
+
 def test_a_word_list_has_its_languages_order_or_none():
     words = sorted(set((EXAMPLES.parent / "LICENSE").read_text().split()))
     factors = {

@@ -35,6 +35,7 @@ Evidence = Literal["code", "tags", "raw"]  # what a summary's word order comes f
 View = Literal["language", "spelling", "tags"]  # what it may have besides
 
 _LABELLED_WORDS, _SPELT_WORDS = 16_000, 30_000  # of a larger corpus, to answer quickly
+_FEW_WORDS = 500  # of plain text
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +100,12 @@ class Summariser:
         found = from_text(self._text_model, self.labeller, name, "raw", evidence, nearest=0)
         right = np.array([found.relations[relation].right for relation in RELATIONS])
         ordered = any(relation.attested for relation in found.relations.values())
+        if ordered and found.words < _FEW_WORDS:
+            logger.info(
+                "%s has only %d words, so its word order is rough. Give a few pages, or name the "
+                "language in place of the text.",
+                *(name, found.words),
+            )
         return Summary(name, "raw", right, spelling=spelling, ordered=ordered)
 
     @cached_property
