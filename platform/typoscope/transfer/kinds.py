@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal, cast, get_args
 
+import numpy as np
+
 from typoscope.core.errors import TyposcopeError, listing, require_choice
 from typoscope.core.typology import Lect
 from typoscope.formats.storage import Address
@@ -51,11 +53,13 @@ class Sources:
 
     def _text(self) -> Estimates:
         atlas = Measured.from_atlas(self._finder)
+        measured = atlas.of(self.lects, self._glottolog.language_of)
+        if not np.isnan(measured).any():  # Predicting would need the values of the whole atlas.
+            return text_estimates(measured, measured, 0 * measured, np.ones(len(measured), bool))
         count, lects = len(atlas.lects), [*atlas.lects, *self.lects]
         word_order = grammar_estimates(self._values(lects), ["Word Order"])
         kernel = similarity(word_order, self._family_distances(lects)[:count], count)
         spoken = (word_order.status[count:] != Status.INAPPLICABLE).any(axis=1)
-        measured = atlas.of(self.lects, self._glottolog.language_of)
         return text_estimates(measured, *regress(kernel, atlas.values), spoken)
 
     @cached_property
