@@ -174,7 +174,7 @@ def test_a_text_without_numerals_gets_no_order_of_numerals(data_set, code):
         v for v in translated_varieties("udhr", data_set("udhr").parent) if v.name == code
     )
     pairs = variety.parallel_text()
-    (found,) = typoscope.predict(list(pairs.texts), translation=list(pairs.translations))
+    (found,) = predict(list(pairs.texts), translation=list(pairs.translations))
     assert "89A" not in found.word_order
     assert "83A" in found.word_order
     assert all(feature.examples for feature in found.features.values())
