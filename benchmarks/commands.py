@@ -101,7 +101,15 @@ def typology(scratch):
         row(f"{name}, word order, logistic", "probe", vectors, **logistic)
     row("one language", "impute", "Faroese")
     row("ten, one outside WALS", "impute", *TEN)
+    row("one language of Grambank", "impute", "Faroese", features="grambank")
     row("all of WALS, to CSV and CLDF", "impute", out=scratch / "completed")
+
+
+def languages(scratch):
+    turkish = Path(data_set("sib-200")) / "data/annotated/tur_Latn"
+    row("a language's code", "rank", "fao")
+    row("plain text, 1,004 sentences", "rank", turkish, raw=True)
+    row("a language, to a page", "describe", "Faroese", out=scratch / "page.html")
 
 
 def workspace_commands(workspace):
@@ -131,7 +139,7 @@ def launches(scratch):
 def main():
     print_row("--help", *best_of(*TYPOSCOPE, "--help"))
     row("", "data list")
-    for group in (corpora, untagged, synthesis, typology, workspace_commands, launches):
+    for group in (corpora, untagged, synthesis, typology, languages, workspace_commands, launches):
         if sys.argv[1:] and group.__name__ not in sys.argv[1:]:
             continue
         with tempfile.TemporaryDirectory() as scratch:
