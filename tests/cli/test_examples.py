@@ -57,7 +57,7 @@ def folder(cut_down_data, data_set, cluster, tmp_path_factory):
         shutil.copy(data / "ud-1.2/en-ud-train.conllu", folder / name)
     wals = read_wals(data_set("wals"))
     (folder / "languages.vec").write_text(
-        LanguageVectors(wals.languages, wals.values[:, :4]).to_word2vec()
+        LanguageVectors(wals.languages[::6], wals.values[::6, :4]).to_word2vec()
     )
     (folder / "notes.csv").write_text("feature,value\n13A,No tones\n")
     (folder / "my-job.yaml").write_text(blocks("yaml")[0])
@@ -113,4 +113,6 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [each.lower().replace(" ", "-") for each in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings
+            ]

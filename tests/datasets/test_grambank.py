@@ -20,11 +20,12 @@ def test_grambank_has_codes_families_and_areas(grambank):
     assert areas["Morphology"] + areas["Nominal Categories"] == 78
 
 
-def test_a_file_at_hand_comes_before_a_databases_name(tmp_path, monkeypatch):
+def test_a_folder_at_hand_hides_wals_but_not_grambank(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert [database_named(key) for key in (None, "Grambank", "a.csv")] == ["wals", "grambank", ""]
-    (tmp_path / "grambank").mkdir()
-    assert database_named("grambank") == ""
+    for name in ("wals", "grambank"):
+        (tmp_path / name).mkdir()
+    assert [*map(database_named, ("wals", "grambank", "./grambank"))] == ["", "grambank", ""]
 
 
 def test_an_area_of_grambank_is_probed(grambank, data_set):

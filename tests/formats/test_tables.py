@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from typoscope import TyposcopeError
@@ -41,6 +41,7 @@ texts = st.text('ab ,;\t|"\n', max_size=5).map("x{}y".format)
 
 
 @given(st.lists(st.lists(texts, min_size=3, max_size=3), max_size=4), st.sampled_from(",;\t|"))
+@example([["xy", "x;y", "x\n;y"]] * 2, ",")
 def test_what_the_csv_module_writes_is_read_back(rows, delimiter):
     rows, text = [["a", "b", "c"], *rows], io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)

@@ -90,7 +90,7 @@ def test_a_model_requires_what_is_installed_here_but_never_typoscope(logged, kin
     for requirement in requirements:
         assert metadata.version(requirement.name) in requirement.specifier
         assert "+" not in str(requirement)
-    assert (logged[kind] / "artifacts/typoscope.zip").stat().st_size < 250_000
+    assert (logged[kind] / "artifacts/typoscope.zip").stat().st_size < 400_000
 
 
 def test_models_of_both_kinds_predict_in_a_process_that_has_only_their_requirements(

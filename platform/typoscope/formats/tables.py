@@ -131,12 +131,13 @@ def names_row_numbers(heading: str) -> bool:
 
 
 def _evenness(lines: Sequence[str], delimiter: str) -> int:
-    """How many of the top rows a delimiter splits. The first and the usual width count extra."""
+    """How many of the top lines a delimiter splits. The first and the usual width count extra."""
     widths = []
     with suppress(TyposcopeError):  # The wrong delimiter leaves quotes in the wrong places.
         rows = (cells for _, cells in split_rows(lines, delimiter, "") if any(cells))
         for cells in islice(rows, _SAMPLE_ROWS):
-            widths.append(len(cells))
+            # A wrong delimiter sees each line of a quoted cell as a row, and must not gain by it.
+            widths += [len(cells)] * (1 + "".join(cells).count("\n"))
     split = Counter(width for width in widths if width > 1)
     return split.total() + max(split.values(), default=0) + sum(width > 1 for width in widths[:1])
 
