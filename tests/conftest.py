@@ -116,3 +116,8 @@ def cut_down_data(data_set, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
         yield folder
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A compressed file's bytes hold the time, and parallel workers must agree on tests' names."""
+    return argname if isinstance(val, bytes) else None
