@@ -74,6 +74,7 @@ def test_a_command_works(line, folder, data_set, monkeypatch):
     def check(job=None, *, overrides=(), **_):
         raise CheckedError(job and load_job(job, overrides))
 
+    whole = data_set("grambank").parent
     monkeypatch.chdir(folder)
     monkeypatch.setenv("TYPOSCOPE_DATA", str(folder / "data"))
     monkeypatch.setattr(typoscope, "run", check, raising=False)
@@ -83,7 +84,7 @@ def test_a_command_works(line, folder, data_set, monkeypatch):
     line = line.partition(" > ")[0]
     program, *arguments = shlex.split(line, comments=True)
     if arguments[0] in ("describe", "vectors", "distances"):  # These need the whole databases.
-        monkeypatch.setenv("TYPOSCOPE_DATA", str(data_set("grambank").parent))
+        monkeypatch.setenv("TYPOSCOPE_DATA", str(whole))
     if program == "make":
         assert f"\n{arguments[0]}:" in (ROOT / "Makefile").read_text()
     elif program == "duckdb":
